@@ -1,0 +1,203 @@
+// Package config reads the options and overrides in a scanned folder's .whocan.yaml.
+//
+// The file comes with the scanned code, so it is not trusted: it can name no path
+// outside its folder, and it cannot choose where output is written.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/assess"
+)
+
+// FileName is the name of the file in the scanned folder. The ending .yml is read too.
+const FileName = ".whocan.yaml"
+
+const (
+	version = "1"
+	maxSize = 4 << 20
+)
+
+// Config is what the file says. An option that it leaves out is empty.
+type Config struct {
+	Format string
+	Set    map[string]string
+	// Frameworks are folders inside the scanned one, joined to its path.
+	Frameworks []string
+	Roles      []string
+	// Access holds words that assess.LevelsNamed understands.
+	Access    []string
+	Overrides []assess.Override
+}
+
+// Load reads dir's file, and returns an empty Config if there is none. The file may
+// choose one of formats. Every error is a fault in the file, and says where it is.
+func Load(dir string, formats []string) (*Config, error) {
+	var names []string
+	for _, name := range []string{FileName, strings.TrimSuffix(FileName, "yaml") + "yml"} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			names = append(names, name)
+		}
+	}
+	switch len(names) {
+	case 0:
+		return &Config{}, nil
+	case 2:
+		return nil, fmt.Errorf("%s has both %s and %s; keep one", dir, names[0], names[1])
+	}
+	text, err := ReadText(dir, names[0])
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, names[0]), err)
+	}
+	return parse(&decoder{dir: dir, name: names[0], formats: formats}, text)
+}
+
+func parse(d *decoder, text string) (*Config, error) {
+	c := &Config{}
+	root := d.document(text)
+	// A newer file is likely to have newer keys, so its version is the fault to name.
+	for _, e := range root.entries {
+		if e.key.text == "version" && e.value.text != version && e.value.text != version+".0" {
+			d.fail(e.value, "unsupported version %q; this whocan reads version %s", e.value.text, version)
+			return nil, d.err()
+		}
+	}
+	fields := d.fields(root, "the file", "version", "format", "set", "frameworks", "role", "access", "overrides")
+	c.Format = d.choice(fields["format"], "format", d.formats)
+	c.Set = d.settings(fields["set"])
+	for _, n := range d.list(fields["frameworks"], "frameworks") {
+		c.Frameworks = append(c.Frameworks, d.folder(n))
+	}
+	for _, n := range d.list(fields["role"], "role") {
+		c.Roles = append(c.Roles, n.text)
+	}
+	for _, n := range d.words(fields["access"], "access") {
+		c.Access = append(c.Access, d.choice(n, "access", assess.LevelNames()))
+	}
+	c.Overrides = d.overrides(fields["overrides"])
+	if err := d.err(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// settings reads a mapping, whose nested keys are joined with dots and whose lists
+// are joined with commas, or a list of KEY=VALUE. Values are kept as they are written.
+func (d *decoder) settings(n *node) map[string]string {
+	if n.empty() {
+		return nil
+	}
+	set := map[string]string{}
+	add := func(at *node, key, value string) {
+		if _, ok := set[key]; ok {
+			d.fail(at, "%q is set twice", key)
+		}
+		set[key] = value
+	}
+	var flatten func(prefix string, n *node)
+	flatten = func(prefix string, n *node) {
+		for _, e := range n.entries {
+			key := prefix + e.key.text
+			switch e.value.kind {
+			case mapping:
+				flatten(key+".", e.value)
+			case sequence:
+				var values []string
+				for _, item := range d.list(e.value, key) {
+					values = append(values, item.text)
+				}
+				add(e.key, key, strings.Join(values, ","))
+			case scalar:
+				add(e.key, key, e.value.text)
+			}
+		}
+	}
+	if n.kind == mapping {
+		flatten("", n)
+		return set
+	}
+	for _, item := range d.list(n, "set") {
+		key, value, err := ParseSetting(item.text)
+		if err != nil {
+			d.fail(item, "%v", err)
+			continue
+		}
+		add(item, key, value)
+	}
+	return set
+}
+
+// ParseSetting splits KEY=VALUE. The value may be empty or hold more equals signs.
+func ParseSetting(text string) (key, value string, err error) {
+	key, value, ok := strings.Cut(text, "=")
+	if key = strings.TrimSpace(key); !ok || key == "" {
+		return "", "", fmt.Errorf("%q is not of the form KEY=VALUE", text)
+	}
+	return key, value, nil
+}
+
+// folder checks that a folder of definitions, and all that it holds, is inside the scanned one.
+func (d *decoder) folder(n *node) string {
+	name := filepath.FromSlash(strings.ReplaceAll(n.text, `\`, "/"))
+	if err := checkFolder(d.dir, name, map[string]bool{}); err != nil {
+		d.fail(n, "frameworks: %v", err)
+	}
+	return filepath.Join(d.dir, name)
+}
+
+func checkFolder(dir, name string, seen map[string]bool) error {
+	resolved, err := inside(dir, name)
+	if err != nil {
+		return fmt.Errorf("%q %w", filepath.ToSlash(name), err)
+	}
+	if seen[resolved] {
+		return nil
+	}
+	seen[resolved] = true
+	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+		return err
+	}
+	entries, err := os.ReadDir(resolved)
+	if err != nil {
+		return err
+	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Type().IsRegular() })
+	for _, e := range entries {
+		if err := checkFolder(dir, filepath.Join(name, e.Name()), seen); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errOutside = errors.New("leads outside the scanned folder")
+
+// inside follows the links in a relative path, and fails if it then is not under dir.
+func inside(dir, name string) (string, error) {
+	if !filepath.IsLocal(name) || strings.HasPrefix(name, "~") {
+		return "", errOutside
+	}
+	root, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(filepath.Join(root, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", errors.New("does not exist")
+	} else if err != nil {
+		return "", err
+	}
+	if rel, err := filepath.Rel(root, resolved); err != nil || !filepath.IsLocal(rel) {
+		return "", errOutside
+	}
+	return resolved, nil
+}

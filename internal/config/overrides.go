@@ -1,0 +1,105 @@
+package config
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/matrix"
+)
+
+var fingerprint = regexp.MustCompile(`^[0-9a-f]{16}$`)
+
+func (d *decoder) overrides(n *node) []assess.Override {
+	if n.empty() {
+		return nil
+	}
+	if n.kind != sequence {
+		d.fail(n, `overrides must be a list; start each with "- endpoint:"`)
+		return nil
+	}
+	type identity struct {
+		target  assess.Target
+		service string
+	}
+	var overrides []assess.Override
+	lines := map[identity]int{}
+	for _, item := range n.items {
+		faults := len(d.faults)
+		o := d.override(item)
+		if len(d.faults) > faults {
+			continue
+		}
+		id := identity{o.Target.Shape(), o.Service}
+		if line, ok := lines[id]; ok {
+			d.fail(item, "%s already has an override on line %d", o.Target, line)
+		}
+		lines[id] = item.line
+		overrides = append(overrides, o)
+	}
+	return overrides
+}
+
+func (d *decoder) override(n *node) assess.Override {
+	faults := len(d.faults)
+	fields := d.fields(n, "an override", "endpoint", "access", "roles", "permissions", "reason", "service", "evidence")
+	if len(d.faults) > faults {
+		// A misspelt key would be reported again as a missing one.
+		return assess.Override{}
+	}
+	o := assess.Override{
+		Service:  d.text(fields["service"], "service"),
+		Reason:   strings.Join(strings.Fields(d.text(fields["reason"], "reason")), " "),
+		Evidence: strings.ToLower(d.text(fields["evidence"], "evidence")),
+		Location: matrix.Location{File: d.name, Line: n.line},
+	}
+	var err error
+	if endpoint := d.text(fields["endpoint"], "endpoint"); endpoint == "" {
+		d.fail(n, `an override needs an endpoint, such as "GET /api/users/{id}"`)
+	} else if o.Target, err = assess.ParseTarget(endpoint); err != nil {
+		d.fail(fields["endpoint"], "%v", err)
+	}
+	if o.Reason == "" {
+		d.fail(n, "an override needs a reason, so that a reviewer can check it")
+	}
+	if o.Evidence != "" && !fingerprint.MatchString(o.Evidence) {
+		d.fail(fields["evidence"], "evidence must be the 16-digit fingerprint that the report gives, not %q", o.Evidence)
+	}
+	o.Requirement = d.requirement(n, fields, o.Reason)
+	return o
+}
+
+// requirement reads an override's verdict. Any one of its roles and permissions admits a caller.
+func (d *decoder) requirement(n *node, fields map[string]*node, reason string) access.Requirement {
+	var grants []access.Requirement
+	for _, role := range d.words(fields["roles"], "roles") {
+		grants = append(grants, access.Role(role.text))
+	}
+	for _, permission := range d.words(fields["permissions"], "permissions") {
+		grants = append(grants, access.Permission(permission.text))
+	}
+	var levels []string
+	for _, level := range access.Levels() {
+		levels = append(levels, string(level))
+	}
+	level := access.Level(d.choice(fields["access"], "access", levels))
+	plain := map[access.Level]access.Requirement{
+		access.LevelPublic:        access.Public(),
+		access.LevelUnknown:       access.Unknown(reason),
+		access.LevelAuthenticated: access.Authenticated(),
+		access.LevelDenied:        access.Deny(),
+	}
+	requirement, isPlain := plain[level]
+	switch {
+	case isPlain && len(grants) > 0:
+		d.fail(fields["access"], "access %s takes no roles or permissions; use restricted, or remove them", level)
+	case len(grants) > 0:
+		return access.Any(grants...)
+	case level == access.LevelRestricted:
+		d.fail(fields["access"], "access restricted needs roles or permissions")
+	case level == "":
+		d.fail(n, "an override needs access: one of %s", strings.Join(levels, ", "))
+	}
+	return requirement
+}
