@@ -1,0 +1,68 @@
+// Package report writes a scan's result for people and for programs. Each format
+// is a function in the registry; none analyses anything or opens a file.
+package report
+
+import (
+	"io"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/findings"
+	"github.com/whocan-dev/whocan/internal/matrix"
+)
+
+// A Scan is everything that the scan command reports.
+type Scan struct {
+	assess.Corrected
+	Assessment *assess.Assessment
+	Findings   []findings.Finding
+	// Filter narrows the rows that are shown, and nothing that is counted.
+	Filter assess.Filter
+}
+
+// NewScan assesses a result.
+func NewScan(result assess.Corrected, filter assess.Filter) *Scan {
+	return &Scan{result, assess.Assess(result.Result), findings.Find(result.Result), filter}
+}
+
+// shown returns the rows that the filter keeps.
+func (s *Scan) shown() []*matrix.Endpoint {
+	var rows []*matrix.Endpoint
+	for i := range s.Endpoints {
+		if e := &s.Endpoints[i]; s.Filter.Keeps(e) != access.No {
+			rows = append(rows, e)
+		}
+	}
+	return rows
+}
+
+// An Explanation is everything that the explain command reports.
+type Explanation struct {
+	assess.Corrected
+	Found assess.Found
+	// Source returns a line of the scanned code, or "" if it cannot be read.
+	Source func(matrix.Location) string
+}
+
+// Display describes where a report is going. Formats for programs ignore it.
+type Display struct {
+	// Width is in terminal cells.
+	Width int
+	Color bool
+}
+
+// A Format is one way to write reports.
+type Format struct {
+	Name string
+	Scan func(io.Writer, *Scan, Display) error
+	// Explain is nil if the format cannot hold an explanation.
+	Explain func(io.Writer, *Explanation, Display) error
+}
+
+// Formats is the registry. The default comes first.
+func Formats() []Format {
+	return []Format{
+		{"text", scanText, explainText},
+		{"json", scanJSON, explainJSON},
+	}
+}

@@ -1,0 +1,173 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/matrix"
+)
+
+const (
+	// maxListed caps each list of endpoints or findings that is not the matrix.
+	maxListed      = 10
+	maxDiagnostics = 20
+	labelWidth     = len("Maintainability")
+	seeJSON        = "; --format json lists all"
+)
+
+func scanText(w io.Writer, s *Scan, d Display) error {
+	p := newPage(w, d)
+	if len(s.Endpoints) == 0 {
+		r := s.Assessment.Recommendation
+		p.text(0, bad, s.Name+": no endpoints were found")
+		p.line("")
+		p.prose(0, plain, r.Summary+" "+r.Design+" "+r.Implementation)
+		writeStale(p, s.Outcomes)
+		writeDiagnostics(p, s.Diagnostics)
+		return p.finish()
+	}
+	rows := s.shown()
+	writeSummary(p, s, len(rows))
+	writeAttention(p, s, rows)
+	writeMatrix(p, s, len(rows))
+	writeOverrides(p, s.Outcomes)
+	writeEvaluation(p, s.Assessment)
+	writeRecommendation(p, s.Assessment.Recommendation)
+	writeDiagnostics(p, s.Diagnostics)
+	return p.finish()
+}
+
+func writeSummary(p *page, s *Scan, shown int) {
+	c := s.Assessment.Counts
+	parts := []string{fmt.Sprintf("%s: %d of %s protected (%.1f%%)", s.Name, c.Protected, assess.Plural(c.Total, "endpoint"), c.Coverage)}
+	for _, level := range []access.Level{access.LevelPublic, access.LevelUnknown} {
+		if n := c.ByLevel[level]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, level))
+		}
+	}
+	p.text(0, strong, strings.Join(parts, ", "))
+	if s.Filter.Active() {
+		p.prose(0, doubtful, fmt.Sprintf("Filtered to %d of %d: %s. The figures still count every endpoint.", shown, c.Total, describeFilter(s.Filter)))
+	}
+}
+
+func describeFilter(f assess.Filter) string {
+	var parts []string
+	if len(f.Levels) > 0 {
+		parts = append(parts, "that are "+strings.Join(words(f.Levels), " or "))
+	}
+	switch {
+	case f.Caller == nil:
+	case !f.Caller.SignedIn:
+		parts = append(parts, "that an anonymous caller can call")
+	case len(f.Roles) == 1 && len(f.Caller.Roles)+len(f.Unnamed) == 0:
+		parts = append(parts, "that any signed-in caller can call")
+	default:
+		parts = append(parts, "that a caller with "+strings.Join(f.Roles, " and ")+" can call")
+	}
+	return "endpoints " + strings.Join(parts, " and ")
+}
+
+func writeOverrides(p *page, outcomes []assess.Outcome) {
+	current := slices.DeleteFunc(slices.Clone(outcomes), func(o assess.Outcome) bool { return o.Stale != "" })
+	if len(current) == 0 {
+		return
+	}
+	p.heading(0, strong, "Overrides")
+	for _, o := range current {
+		p.pair(2, cell{plain, o.Target.String()}, cell{faint, place(o.Location)})
+		p.prose(4, plain, o.Requirement.Brief()+": "+o.Reason)
+		if o.Evidence == "" {
+			p.prose(4, faint, fmt.Sprintf("To hear when the code changes, record evidence: %q", o.Fingerprint))
+		}
+	}
+}
+
+func writeEvaluation(p *page, a *assess.Assessment) {
+	p.heading(0, strong, "Evaluation")
+	say := func(label, text string) { p.labelled(2, labelWidth, label, cell{plain, text}) }
+	judge := func(label, assessment, format string, args ...any) {
+		say(label, strings.ReplaceAll(assessment, "_", " ")+": "+fmt.Sprintf(format, args...))
+	}
+	e := a.Evaluation
+	judge("Consistency", e.Consistency.Assessment, "%.1f%% protected, %s with several mechanisms",
+		a.Counts.Coverage, assess.Plural(e.Consistency.MultiplePatterns, "endpoint"))
+	if len(a.Mechanisms) == 0 {
+		// The specification would call an application with no guards "centralized".
+		say("Mechanisms", "none, so there is no architecture to evaluate")
+	} else {
+		b, m := e.Boundaries, e.Maintainability
+		judge("Centralization", e.Centralization.Assessment, "%s", strings.ReplaceAll(strings.Join(words(e.Centralization.Types), ", "), "_", " "))
+		judge("Boundaries", b.Assessment, "%d at the gateway, %d on controllers, %d on handlers, %d inside handlers", b.Gateway, b.Controller, b.Method, b.Embedded)
+		judge("Maintainability", m.Assessment, "%d of %s declarative", m.Declarative, assess.Plural(len(a.Mechanisms), "mechanism"))
+		say("Mechanisms", few(each(a.Mechanisms, func(m assess.Mechanism) string {
+			if m.Custom() {
+				return fmt.Sprintf("%s (%d, custom)", m.Pattern, len(m.Behaviors))
+			}
+			return fmt.Sprintf("%s (%d)", m.Pattern, len(m.Behaviors))
+		})))
+	}
+	if r := a.Roles; len(r.Used) > 0 {
+		say("Roles", few(each(r.Used, func(role string) string { return fmt.Sprintf("%s (%d)", role, len(r.Endpoints[role])) })))
+	}
+	if len(a.Roles.Permissions) > 0 {
+		say("Permissions", few(a.Roles.Permissions))
+	}
+}
+
+func writeRecommendation(p *page, r assess.Recommendation) {
+	p.heading(0, strong, "Recommendation: "+r.Title)
+	p.prose(2, plain, r.Summary)
+	for _, part := range [][2]string{{"Design", r.Design}, {"Implementation", r.Implementation}, {"Rationale", r.Rationale}} {
+		p.line("")
+		p.prose(2, plain, part[0]+": "+part[1])
+	}
+}
+
+func writeDiagnostics(p *page, diagnostics []matrix.Diagnostic) {
+	kinds := []matrix.DiagnosticKind{matrix.Skipped, matrix.Unresolved, matrix.Assumed}
+	byKind := map[matrix.DiagnosticKind][]matrix.Diagnostic{}
+	for _, d := range diagnostics {
+		if byKind[d.Kind] = append(byKind[d.Kind], d); !slices.Contains(kinds, d.Kind) {
+			kinds = append(kinds, d.Kind)
+		}
+	}
+	if len(diagnostics) > 0 {
+		p.heading(0, strong, "Skipped or assumed")
+	}
+	for _, kind := range kinds {
+		capped(p, 2, byKind[kind], maxDiagnostics, seeJSON, func(d matrix.Diagnostic) {
+			const kindWidth = len(matrix.Unresolved)
+			text := d.Message
+			if d.Location.File != "" {
+				text += " (" + place(d.Location) + ")"
+			}
+			p.labelled(2, kindWidth, string(d.Kind), cell{plain, text})
+		})
+	}
+}
+
+// capped writes the first few items, and counts the rest.
+func capped[T any](p *page, indent int, items []T, limit int, where string, write func(T)) {
+	for _, item := range items[:min(len(items), limit)] {
+		write(item)
+	}
+	if rest := len(items) - limit; rest > 0 {
+		p.text(indent, faint, fmt.Sprintf("and %d more%s", rest, where))
+	}
+}
+
+// few joins the first few names, and counts the rest.
+func few(names []string) string { return assess.Some(names, maxListed) }
+
+// place prints a location as editors and terminals link to it.
+func place(l matrix.Location) string {
+	if l.Line == 0 {
+		return l.File
+	}
+	return fmt.Sprintf("%s:%d", l.File, l.Line)
+}
