@@ -1,0 +1,164 @@
+// Package cli is the whocan command. Each subcommand is one file, and one line in
+// the root command's list.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/whocan-dev/whocan/internal/config"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/report"
+	"github.com/whocan-dev/whocan/internal/scan"
+)
+
+// The exit statuses. Status 1 is kept for a gate that fails.
+const (
+	ExitDone       = 0
+	ExitUsage      = 2
+	ExitUnfinished = 3
+)
+
+// version may be set when linking; otherwise it comes from the module's build information.
+var version string
+
+// An App is the command with all that it takes from outside, so that tests can replace it.
+type App struct {
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	// Terminal reports whether a stream is a terminal, and its width or 0.
+	Terminal func(io.Writer) (width int, ok bool)
+	Now      func() time.Time
+	Scan     func(context.Context, scan.Options) (*matrix.Result, error)
+}
+
+// New returns the real command, writing to the given streams.
+func New(stdout, stderr io.Writer) *App {
+	return &App{Stdout: stdout, Stderr: stderr, Getenv: os.Getenv, Terminal: terminal, Now: time.Now, Scan: scan.Run}
+}
+
+// Main runs the command as the process was asked to, and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	return New(os.Stdout, os.Stderr).Run(ctx, os.Args[1:])
+}
+
+// Run runs the command with arguments that exclude the program's name, and returns its exit status.
+func (a *App) Run(ctx context.Context, args []string) (status int) {
+	defer func() {
+		// Left alone, a panic would exit with the status that means bad usage.
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(a.Stderr, "whocan: internal error: %s\n%s", report.Clean(fmt.Sprint(cause)), debug.Stack())
+			status = ExitUnfinished
+		}
+	}()
+	root, started := a.rootCommand(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read the process's arguments.
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return ExitDone
+	case !started:
+		a.warn("%v\nRun '%s --help' for usage.", err, cmd.CommandPath())
+		return ExitUsage
+	case ctx.Err() != nil:
+		a.warn("interrupted")
+		return ExitUnfinished
+	}
+	a.warn("%v", err)
+	if errors.As(err, new(*scan.InputError)) {
+		return ExitUsage
+	}
+	return ExitUnfinished
+}
+
+func (a *App) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "whocan",
+		Short: "Say who can call each endpoint of a web application",
+		Long:  "whocan reads a web application's source and says who can call each endpoint.\nIt never builds or runs the code.",
+		Example: `  whocan scan path/to/app
+  whocan scan path/to/app --role anonymous
+  whocan explain "DELETE /api/users/7" path/to/app`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		a.scanCommand(),
+		a.explainCommand(),
+	)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	root.SetVersionTemplate("whocan {{.Version}}\n")
+	root.SetUsageTemplate(usageTemplate)
+	root.SetFlagErrorFunc(suggestFlag)
+	return root
+}
+
+// usageTemplate is like cobra's own, but leads with the examples.
+const usageTemplate = `{{if .HasExample}}Examples:
+{{.Example}}
+
+{{end}}Usage:{{if .Runnable}}
+  {{.UseLine}}{{end}}{{if .HasAvailableSubCommands}}
+  {{.CommandPath}} COMMAND
+
+Commands:{{range .Commands}}{{if .IsAvailableCommand}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{end}}{{if .HasAvailableFlags}}
+
+Flags:
+{{.Flags.FlagUsagesWrapped 80 | trimTrailingWhitespaces}}{{end}}
+
+Exit status: 0 done, 2 bad usage or input, 3 could not finish.
+`
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	if nearest := config.Nearest(unknown.GetSpecifiedName(), names); nearest != "" {
+		return fmt.Errorf("%w; did you mean --%s?", err, nearest)
+	}
+	return err
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return cmp.Or(version, "(devel)")
+}
+
+// badInput marks an error as the user's to fix, which gives ExitUsage.
+func badInput(format string, args ...any) error {
+	return &scan.InputError{Err: fmt.Errorf(format, args...)}
+}
+
+// warn writes a message to stderr. It may quote the scanned code, so it is cleaned.
+func (a *App) warn(format string, args ...any) {
+	lines := strings.Split(fmt.Sprintf(format, args...), "\n")
+	for i, line := range lines {
+		lines[i] = report.Clean(line)
+	}
+	fmt.Fprintf(a.Stderr, "whocan: %s\n", strings.Join(lines, "\n"))
+}

@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/config"
+	"github.com/whocan-dev/whocan/internal/report"
+	"github.com/whocan-dev/whocan/internal/scan"
+)
+
+var errNoEndpoints = errors.New("no endpoints were found, so nothing was checked")
+
+// jobFlags are the flags of every command that scans a folder and reports on it.
+type jobFlags struct {
+	// formats are the ones that the command can write, the default first.
+	formats         []report.Format
+	format, output  string
+	set, frameworks []string
+}
+
+func (f *jobFlags) register(cmd *cobra.Command) {
+	flags, names := cmd.Flags(), formatNames(f.formats)
+	flags.SortFlags = false
+	flags.StringVar(&f.format, "format", "", "`FORMAT` of the report: "+strings.Join(names, ", ")+" (default "+names[0]+")")
+	flags.StringVarP(&f.output, "output", "o", "", "write the report to `FILE` instead of stdout")
+	flags.StringArrayVar(&f.set, "set", nil, "assume that a setting of the application is `KEY=VALUE`; repeatable")
+	flags.StringArrayVar(&f.frameworks, "frameworks", nil, "add or override framework definitions with those in `DIR`; repeatable")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func formatNames(formats []report.Format) []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// A job is a scan whose flags and configuration file have been checked and merged.
+type job struct {
+	options scan.Options
+	config  *config.Config
+	format  report.Format
+	output  string
+}
+
+// prepare finds every fault that it can before the scan starts. Flags win over the file.
+func (f *jobFlags) prepare(dir string) (*job, error) {
+	names := formatNames(f.formats)
+	format := strings.ToLower(strings.TrimSpace(f.format))
+	if format != "" && !slices.Contains(names, format) {
+		return nil, badInput("unknown format %q; use one of %s", f.format, strings.Join(names, ", "))
+	}
+	if err := checkFolder(dir); err != nil {
+		return nil, err
+	}
+	if err := checkOutput(f.output); err != nil {
+		return nil, err
+	}
+	file, err := config.Load(dir, formatNames(report.Formats()))
+	if err != nil {
+		return nil, badInput("%w", err)
+	}
+	set := map[string]string{}
+	maps.Copy(set, file.Set)
+	for _, text := range f.set {
+		key, value, err := config.ParseSetting(text)
+		if err != nil {
+			return nil, badInput("--set: %w", err)
+		}
+		set[key] = value
+	}
+	return &job{
+		// A later folder of definitions overrides an earlier one.
+		options: scan.Options{Dir: dir, Set: set, Frameworks: slices.Concat(file.Frameworks, f.frameworks)},
+		config:  file,
+		// The file may choose a format that this command lacks, which then uses its default.
+		format: f.formats[max(slices.Index(names, cmp.Or(format, file.Format)), 0)],
+		output: f.output,
+	}, nil
+}
+
+func checkFolder(dir string) error {
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return badInput("the folder %q does not exist", dir)
+	case err != nil:
+		return badInput("%w", err)
+	case !info.IsDir():
+		return badInput("%q is a file; give the folder that holds the application", dir)
+	}
+	return nil
+}
+
+// analyse runs the scan and applies the overrides.
+func (a *App) analyse(ctx context.Context, j *job) (assess.Corrected, error) {
+	options := j.options
+	if width, ok := a.Terminal(a.Stderr); ok && a.Getenv("TERM") != "dumb" {
+		bar := newProgress(a.Stderr, cmp.Or(width, defaultWidth), a.Now)
+		defer bar.clear()
+		options.Progress = bar.update
+	}
+	result, err := a.Scan(ctx, options)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return assess.Corrected{}, err
+	}
+	return assess.Correct(result, j.config.Overrides), nil
+}
+
+// folderArgument returns the optional last argument that names the folder.
+func folderArgument(args []string) string {
+	if len(args) == 0 {
+		return "."
+	}
+	return args[0]
+}

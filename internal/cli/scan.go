@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/config"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/report"
+)
+
+const maxRolesListed = 30
+
+type scanFlags struct {
+	jobFlags
+	// roles and access are nil unless their flag was given.
+	roles, access []string
+}
+
+func (a *App) scanCommand() *cobra.Command {
+	flags := &scanFlags{jobFlags: jobFlags{formats: report.Formats()}}
+	cmd := &cobra.Command{
+		Use:   "scan [DIR]",
+		Short: "Report who can call each endpoint",
+		Long:  "Report who can call each endpoint of the application in DIR (default: here).\nOptions and overrides may also stand in DIR/" + config.FileName + "; flags win.",
+		Example: `  whocan scan path/to/app
+  whocan scan --access public,unknown
+  whocan scan --role MANAGER
+  whocan scan --set security.enabled=true --format json -o access.json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return fmt.Errorf("scan takes one folder, but got %d: %s", len(args), strings.Join(args, " "))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.runScan(cmd.Context(), flags, folderArgument(args))
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().StringArrayVar(&flags.roles, "role", nil, "show what a caller with `ROLE` can call; also a permission, "+assess.Anonymous+" or "+assess.SignedIn+"; repeatable")
+	cmd.Flags().StringArrayVar(&flags.access, "access", nil, "show only endpoints with this `ACCESS`: "+strings.Join(assess.LevelNames(), ", ")+"; repeatable")
+	return cmd
+}
+
+func (a *App) runScan(ctx context.Context, flags *scanFlags, dir string) error {
+	j, err := flags.prepare(dir)
+	if err != nil {
+		return err
+	}
+	levels, err := parseLevels(flagOrFile(flags.access, j.config.Access))
+	if err != nil {
+		return err
+	}
+	result, err := a.analyse(ctx, j)
+	if err != nil {
+		return err
+	}
+	filter := assess.NewFilter(result.Endpoints, flagOrFile(flags.roles, j.config.Roles), levels)
+	s := report.NewScan(result, filter)
+	if err := a.write(j.output, func(w io.Writer, d report.Display) error { return j.format.Scan(w, s, d) }); err != nil {
+		return err
+	}
+	if len(result.Endpoints) == 0 {
+		return errNoEndpoints
+	}
+	// The warning comes last, where a long report cannot scroll it away.
+	for _, role := range filter.Unnamed {
+		a.warnOfUnnamedRole(role, result.Endpoints)
+	}
+	return nil
+}
+
+// flagOrFile lets a flag replace the file's list. An empty flag clears it.
+func flagOrFile(flag, file []string) []string {
+	if flag == nil {
+		return file
+	}
+	return slices.DeleteFunc(flag, func(value string) bool { return strings.TrimSpace(value) == "" })
+}
+
+func parseLevels(values []string) ([]access.Level, error) {
+	var wanted []access.Level
+	for _, word := range strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' }) {
+		levels := assess.LevelsNamed(word)
+		if len(levels) == 0 {
+			return nil, badInput("unknown access %q; %s", word, config.Hint(word, assess.LevelNames()))
+		}
+		wanted = append(wanted, levels...)
+	}
+	return slices.DeleteFunc(access.Levels(), func(l access.Level) bool { return !slices.Contains(wanted, l) }), nil
+}
+
+func (a *App) warnOfUnnamedRole(role string, endpoints []matrix.Endpoint) {
+	known := assess.Grants(endpoints)
+	advice := "The application names no roles or permissions."
+	if len(known) > 0 {
+		advice = "Known roles and permissions: " + assess.Some(known, maxRolesListed) + "."
+	}
+	if nearest := config.Nearest(role, append(known, assess.Anonymous, assess.SignedIn)); nearest != "" {
+		advice = fmt.Sprintf("Did you mean %q? %s", nearest, advice)
+	}
+	a.warn("warning: no endpoint names %q, so it opens nothing beyond signing in.\n%s", role, advice)
+}
