@@ -1,0 +1,5 @@
+shop:
+  security:
+    open-paths:
+      - /api/status
+      - /api/diagnostics

@@ -1,0 +1,76 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"testing"
+
+	"github.com/whocan-dev/whocan/conformance/internal/oracle"
+	"github.com/whocan-dev/whocan/conformance/internal/probe"
+	"github.com/whocan-dev/whocan/internal/scan"
+)
+
+var springIdentities = []oracle.Identity{
+	{Name: "anonymous"},
+	user("member", "", ""),
+	user("admin", "ADMIN", ""),
+	user("manager", "MANAGER", ""),
+	user("reader", "", "orders:read"),
+	user("writer", "", "orders:write"),
+	user("unprefixed", "", "ADMIN"),
+	user("admin-manager", "ADMIN MANAGER", ""),
+	user("admin-reader", "ADMIN", "orders:read"),
+	user("manager-reader", "MANAGER", "orders:read"),
+	user("manager-writer", "MANAGER", "orders:write"),
+	user("everything", "ADMIN MANAGER", "orders:read orders:write"),
+}
+
+// springValues tries both sides of each rule that covers a part of a route.
+var springValues = oracle.ByName(map[string][]string{
+	"document": {"secret", "other"},
+	"page":     {"welcome", "other"},
+	"user":     {"count", "other"},
+	"file":     {"/private/a", "/other/a"},
+	"username": {oracle.Owner},
+})
+
+func TestSpring(t *testing.T) {
+	t.Parallel()
+	for _, tc := range []struct {
+		name, app string
+		settings  map[string]string
+		csrf      bool
+	}{
+		{name: "mvc", app: "spring-mvc"},
+		{name: "mvc-dev", app: "spring-mvc", settings: map[string]string{
+			"spring.profiles.active": "dev",
+			"shop.signup.open":       "true",
+			"shop.metrics.open":      "true",
+			"shop.search-path":       "find",
+		}},
+		{name: "openapi", app: "spring-openapi"},
+		{name: "security5", app: "spring-security5"},
+		{name: "security7", app: "spring-security7"},
+		{name: "webflux", app: "spring-webflux"},
+		{name: "default", app: "spring-default", csrf: true},
+		{name: "unsecured", app: "spring-unsecured"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			check(t, scan.Options{Dir: local(t, "apps", tc.app), Set: tc.settings}, func(work string) oracle.Observation {
+				jvm, err := probe.NewJVM(t.Context(), probe.SpringBuild{
+					Project: cached(t, "maven", tc.app), Probes: local(t, "probes", "spring"), Work: work,
+				})
+				must(t, err)
+				defer jvm.Stop()
+				app, err := jvm.Start("example.Application", tc.settings, springIdentities)
+				must(t, err)
+				if tc.csrf {
+					must(t, probe.AddCSRFTokens(t.Context(), app, springIdentities))
+				}
+				observed, err := oracle.Observe(t.Context(), app, springIdentities, springValues)
+				must(t, err)
+				return observed
+			})
+		})
+	}
+}
