@@ -123,7 +123,10 @@ func suggest(endpoints []matrix.Endpoint, t Target) []*matrix.Endpoint {
 	})
 	var nearest []*matrix.Endpoint
 	for _, m := range misses[:min(len(misses), maxSuggestions)] {
-		nearest = append(nearest, m.endpoint)
+		// A far miss would only distract from a near one.
+		if m.distance <= misses[0].distance+2 {
+			nearest = append(nearest, m.endpoint)
+		}
 	}
 	return nearest
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"strings"
 
@@ -119,12 +120,31 @@ func (p *page) labelled(indent, labelWidth int, label string, value cell) {
 
 // pair writes main with an aside after it or, if both do not fit, under it.
 func (p *page) pair(indent int, main, aside cell) {
-	if w := width(main.text); indent+w+2+width(aside.text) <= p.width {
-		p.row(indent, []int{w}, main, aside)
-		return
+	p.pairs(indent, [][2]cell{{main, aside}})
+}
+
+// pairs writes a list of pairs with the asides in a column or, if some would not
+// fit there, each under its main text.
+func (p *page) pairs(indent int, list [][2]cell) {
+	left, right := 0, 0
+	for _, pair := range list {
+		left, right = max(left, width(pair[0].text)), max(right, width(pair[1].text))
 	}
-	p.text(indent, main.tone, main.text)
-	p.text(indent+2, aside.tone, aside.text)
+	for _, pair := range list {
+		if indent+left+2+right <= p.width {
+			p.row(indent, []int{left}, pair[0], pair[1])
+		} else {
+			p.text(indent, pair[0].tone, pair[0].text)
+			p.text(indent+2, pair[1].tone, pair[1].text)
+		}
+	}
+}
+
+// more counts the items that a capped list left out, and says where they are.
+func (p *page) more(indent, rest int, where string) {
+	if rest > 0 {
+		p.text(indent, faint, fmt.Sprintf("and %d more%s", rest, where))
+	}
 }
 
 // width is the number of terminal cells that text takes once it is cleaned.

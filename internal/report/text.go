@@ -43,13 +43,19 @@ func scanText(w io.Writer, s *Scan, d Display) error {
 
 func writeSummary(p *page, s *Scan, shown int) {
 	c := s.Assessment.Counts
-	parts := []string{fmt.Sprintf("%s: %d of %s protected (%.1f%%)", s.Name, c.Protected, assess.Plural(c.Total, "endpoint"), c.Coverage)}
+	protected := fmt.Sprintf("%s: %d of %s protected (%.1f%%)", s.Name, c.Protected, assess.Plural(c.Total, "endpoint"), c.Coverage)
+	var rest []string
 	for _, level := range []access.Level{access.LevelPublic, access.LevelUnknown} {
 		if n := c.ByLevel[level]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, level))
+			rest = append(rest, fmt.Sprintf("%d %s", n, level))
 		}
 	}
-	p.text(0, strong, strings.Join(parts, ", "))
+	if line := strings.Join(append([]string{protected}, rest...), ", "); width(line) <= p.width {
+		p.text(0, strong, line)
+	} else {
+		p.text(0, strong, protected)
+		p.text(0, strong, strings.Join(rest, ", "))
+	}
 	if s.Filter.Active() {
 		p.prose(0, doubtful, fmt.Sprintf("Filtered to %d of %d: %s. The figures still count every endpoint.", shown, c.Total, describeFilter(s.Filter)))
 	}
@@ -156,9 +162,7 @@ func capped[T any](p *page, indent int, items []T, limit int, where string, writ
 	for _, item := range items[:min(len(items), limit)] {
 		write(item)
 	}
-	if rest := len(items) - limit; rest > 0 {
-		p.text(indent, faint, fmt.Sprintf("and %d more%s", rest, where))
-	}
+	p.more(indent, len(items)-limit, where)
 }
 
 // few joins the first few names, and counts the rest.

@@ -33,9 +33,10 @@ func writeAttention(p *page, s *Scan, rows []*matrix.Endpoint) {
 	}
 	p.heading(0, strong, "Needs attention")
 	list := func(indent int, endpoints []*matrix.Endpoint, limit int) {
-		capped(p, indent, byUrgency(endpoints), limit, seeMatrix, func(e *matrix.Endpoint) {
-			p.pair(indent, cell{plain, name(s.Result, e)}, cell{faint, place(e.Location)})
-		})
+		p.pairs(indent, each(byUrgency(endpoints)[:min(len(endpoints), limit)], func(e *matrix.Endpoint) [2]cell {
+			return [2]cell{{plain, name(s.Result, e)}, {faint, place(e.Location)}}
+		}))
+		p.more(indent, len(endpoints)-limit, seeMatrix)
 	}
 	if len(unknown) > 0 {
 		p.heading(2, doubtful, fmt.Sprintf("Unknown, so not counted as protected (%d)", len(unknown)))

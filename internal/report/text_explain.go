@@ -19,9 +19,9 @@ func explainText(w io.Writer, x *Explanation, d Display) error {
 		if len(endpoints) > 0 {
 			p.heading(0, strong, title)
 		}
-		capped(p, 2, endpoints, maxListed, seeJSON, func(e *matrix.Endpoint) {
-			p.pair(2, cell{plain, name(x.Result, e)}, whoCell(e, x.Marks, access.Yes))
-		})
+		p.pairs(2, each(endpoints, func(e *matrix.Endpoint) [2]cell {
+			return [2]cell{{plain, name(x.Result, e)}, whoCell(e, x.Marks, access.Yes)}
+		}))
 	}
 	if len(found.Matches) == 0 {
 		p.text(0, bad, "No endpoint matches "+found.Target.String())

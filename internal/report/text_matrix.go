@@ -11,7 +11,11 @@ import (
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
-const rowIndent = 4
+const (
+	rowIndent         = 4
+	maxMechanismWidth = 36
+	maxRoutePadding   = 16
+)
 
 // A matrixRow is an endpoint as the table prints it.
 type matrixRow struct {
@@ -115,37 +119,33 @@ func verdictTone(e *matrix.Endpoint) tone {
 // A table holds the widths of the matrix's columns. The mechanism's is 0 if there is no room for it.
 type table struct{ method, route, who, mechanism int }
 
-// layOut gives each column its longest entry if the window allows. If not, it
-// fits most entries and lets the few long ones take a second line, and the
-// mechanism is the first thing to go.
+// layOut sizes each column for nine entries in ten, and lets the rest take a second
+// line. In a narrow window the mechanism is the first thing to go.
 func layOut(rows []matrixRow, window int) table {
-	widths := func(text func(matrixRow) string) (most, longest int) {
-		all := each(rows, func(r matrixRow) int { return width(text(r)) })
-		slices.Sort(all)
-		return all[(len(all)-1)*9/10], all[len(all)-1]
+	widths := func(text func(matrixRow) string) []int {
+		return slices.Sorted(slices.Values(each(rows, func(r matrixRow) int { return width(text(r)) })))
 	}
-	_, method := widths(func(r matrixRow) string { return r.method })
-	route, longestRoute := widths(func(r matrixRow) string { return r.route })
-	who, longestWho := widths(func(r matrixRow) string { return r.who.text })
-	mechanism, longestMechanism := widths(func(r matrixRow) string { return r.mechanism })
-	if mechanism == 0 || longestMechanism-mechanism < 12 {
-		mechanism = longestMechanism
-	}
+	routes := widths(func(r matrixRow) string { return r.route })
+	whos := widths(func(r matrixRow) string { return r.who.text })
+	most, last := (len(rows)-1)*9/10, len(rows)-1
+	mechanism := min(widths(func(r matrixRow) string { return r.mechanism })[last], maxMechanismWidth)
 
-	room := window - rowIndent - method - 4
-	who = min(who, max(room*2/5, room-route))
-	t := table{method: method, route: min(route, room-who), who: who}
-	spare := room - t.route - t.who
-	if mechanism > 0 && spare >= mechanism+2 {
-		t.mechanism, spare = mechanism, spare-mechanism-2
+	t := table{method: widths(func(r matrixRow) string { return r.method })[last]}
+	room := window - rowIndent - t.method - 4
+	t.who = min(whos[most], room*2/5)
+	t.route = min(routes[most], room-t.who)
+	if mechanism > 0 && t.route+t.who+mechanism+2 <= room {
+		t.mechanism, room = mechanism, room-mechanism-2
 	}
-	grow := func(column *int, wanted int) {
-		more := min(spare, max(wanted-*column, 0))
-		*column, spare = *column+more, spare-more
-	}
+	t.who = min(whos[most], room-t.route)
 	// One very long route must not push the other verdicts far from their routes.
-	grow(&t.route, min(longestRoute, route+16))
-	grow(&t.who, longestWho)
+	limit := min(room-t.who, t.route+maxRoutePadding)
+	for _, w := range routes {
+		if w <= limit {
+			t.route = max(t.route, w)
+		}
+	}
+	t.who = min(whos[last], room-t.route)
 	return t
 }
 
