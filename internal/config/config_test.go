@@ -76,6 +76,7 @@ func TestLoadReadsEverySavedForm(t *testing.T) {
 		"plain":           sample,
 		"no final line":   strings.TrimSpace(sample),
 		"empty document":  sample + "---\n# Nothing more.\n",
+		"no-break spaces": strings.ReplaceAll(sample, " ", "\u00a0"),
 		"CR":              strings.ReplaceAll(sample, "\n", "\r"),
 		"BOM and CRLF":    encode(unicode.UTF8BOM),
 		"UTF-16 LE":       encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),

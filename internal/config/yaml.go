@@ -49,6 +49,8 @@ func at(t *token.Token) *node {
 // document parses the text. After a fault it returns an empty node.
 func (d *decoder) document(text string) *node {
 	d.anchors = map[string]*node{}
+	// Text pasted from a web page has no-break spaces, which YAML would take as part of a key.
+	text = strings.ReplaceAll(text, "\u00a0", " ")
 	file, err := parser.ParseBytes([]byte(text), 0)
 	if err != nil {
 		d.syntaxError(err, text)
