@@ -1,0 +1,231 @@
+// Package ir is the one small tree that every language is lowered to. It knows
+// no parser. Trees are immutable once built, and a node may have several parents.
+package ir
+
+// A File is one lowered source file.
+type File struct {
+	Path string
+	// Package is the namespace that the file declares, in languages that have one.
+	Package string
+	// Body holds the top-level statements, imports and declarations.
+	Body []*Node
+	// Broken lists the lines at which the parser met a syntax error.
+	Broken []int
+	// Library is true of a definition's summary of a library, and false of scanned code.
+	Library bool
+}
+
+// A Node is an expression or a statement. Its Op says which fields are set.
+type Node struct {
+	Op      Op
+	Line    int32 // One-based.
+	Text    string
+	A, B, C *Node
+	List    []*Node
+	Func    *Func
+	Class   *Class
+}
+
+// An Op is the kind of a Node.
+type Op uint8
+
+// Expressions. Any of them may also stand as a statement.
+const (
+	// Opaque is an expression that is not modelled. Its value is unknown.
+	Opaque Op = iota
+	// Broken is source that did not parse. It may have held anything, a guard included.
+	Broken
+	// Nil is the absent value.
+	Nil
+	// Bool is the literal Text, "true" or "false".
+	Bool
+	// Num is the literal Text.
+	Num
+	// Str is the literal Text, with its escapes decoded.
+	Str
+	// Template is the text of each of List, joined.
+	Template
+	// Name is the variable, field or type called Text.
+	Name
+	// This is the receiver of the enclosing method.
+	This
+	// Super is the receiver, seen from after the enclosing class in its resolution order.
+	Super
+	// Attr is the member Text of A.
+	Attr
+	// Index is A[B].
+	Index
+	// Slice is A[B:C], where B and C may be nil.
+	Slice
+	// Call calls A with the arguments in List.
+	Call
+	// New makes an instance of the Type A from List. Class, if set, is an anonymous subclass.
+	New
+	// Keyword is the argument A, passed under the name Text.
+	Keyword
+	// Spread stands in a List for the elements of A.
+	Spread
+	// SpreadMap stands in a List for the entries of A.
+	SpreadMap
+	// Sequence is a list, tuple, set or array of List.
+	Sequence
+	// Mapping is a map of List, which holds Pair and SpreadMap nodes.
+	Mapping
+	// Pair is the key A with the value B.
+	Pair
+	// Binary is A Text B, for an operator that evaluates both sides. "==" compares
+	// values, "is" identities, and "in" tests membership.
+	Binary
+	// Unary is Text A, for an arithmetic or bitwise operator.
+	Unary
+	// And is A if A is false, and otherwise B.
+	And
+	// Or is A if A is true, and otherwise B.
+	Or
+	// Not is the negated truth of A.
+	Not
+	// Choose is B if A is true, and otherwise C.
+	Choose
+	// Lambda is a closure over Func.
+	Lambda
+	// Collect runs the statement A and gathers what it yields, as a map if Text is "map".
+	Collect
+	// Yield gives A, or the key A with the value B, to the nearest Collect or generator.
+	Yield
+	// Assign stores B in the target A, and has that value. Text is the operator of a compound assignment.
+	Assign
+	// Cast is A, which must be of the Type B.
+	Cast
+	// Is tests whether A is of the Type B, and binds it to the variable Text if there is one.
+	Is
+	// Type is the type written Text, with the type arguments in List. An array of T is "[]" with T in List.
+	Type
+	// MethodRef is the method Text of the value or type A, not yet called.
+	MethodRef
+)
+
+// Statements.
+const (
+	// Block runs List in order.
+	Block Op = iota + MethodRef + 1
+	// Declare makes the local variable Text, of the Type B, with the value A. Both may be nil.
+	Declare
+	// If runs B if A is true, and otherwise C, which may be nil.
+	If
+	// ForEach runs C with the target A bound to each element of B.
+	ForEach
+	// While runs B and then C, which may be nil, for as long as A is true.
+	While
+	// Breakable runs A, which a Break leaves.
+	Breakable
+	// Break leaves the nearest loop or Breakable.
+	Break
+	// Continue starts the nearest loop's next round.
+	Continue
+	// Return leaves the function with A, which may be nil.
+	Return
+	// Throw raises A, or what is being handled if A is nil.
+	Throw
+	// Try runs A with the Catch nodes in List, then B if nothing was raised, then C in any case.
+	Try
+	// Catch runs A for the types in List, or for any if it is empty, with the exception bound to Text.
+	Catch
+	// FuncDecl binds Func to its name.
+	FuncDecl
+	// ClassDecl binds Class to its name.
+	ClassDecl
+	// Import binds the name Text to the module A, a Str, or to its member B, a Str.
+	// Text is "*" to bind every member. A relative module starts with dots.
+	Import
+	// Outer makes the name Text refer to a variable of an enclosing scope.
+	Outer
+)
+
+// Flags are the modifiers of a declaration.
+type Flags uint16
+
+// The modifiers that affect analysis.
+const (
+	Static Flags = 1 << iota
+	Final
+	Private
+	Abstract
+	Interface
+	Enum
+	Record
+	AnnotationType
+	Constructor
+	Generator
+	// Damaged marks a declaration whose header or modifiers hold a syntax error.
+	Damaged
+)
+
+// A Func is a function, method, constructor or lambda.
+type Func struct {
+	Name   string
+	Line   int32
+	Flags  Flags
+	Params []*Var
+	Result *Node // The declared Type, or nil.
+	Body   *Node // Nil if the function is only declared.
+	// Default is the default value of an annotation's element.
+	Default *Node
+	// Annotations are inert data on the function. Decorators are expressions that
+	// are called with it, the outermost first.
+	Annotations []*Annotation
+	Decorators  []*Node
+}
+
+// Gather tells how a parameter collects arguments.
+type Gather uint8
+
+// The ways in which a parameter collects arguments.
+const (
+	One Gather = iota
+	// OnlyNamed takes one argument, by name alone.
+	OnlyNamed
+	// RestPositional takes the remaining positional arguments as a list.
+	RestPositional
+	// RestNamed takes the remaining named arguments as a map.
+	RestNamed
+)
+
+// A Var is a parameter or a field.
+type Var struct {
+	Name        string
+	Line        int32
+	Flags       Flags
+	Gather      Gather
+	Type        *Node // Nil if undeclared.
+	Value       *Node // The default or initial value, or nil.
+	Annotations []*Annotation
+}
+
+// A Class is a class, interface, enum, record or annotation type.
+type Class struct {
+	Name        string
+	Line        int32
+	Flags       Flags
+	Bases       []*Node
+	Annotations []*Annotation
+	Decorators  []*Node
+	// Fields, Methods and Classes are the members, in languages that declare them.
+	// An enum constant is a static field with the Enum flag.
+	Fields  []*Var
+	Methods []*Func
+	Classes []*Class
+	// Body holds the statements that run when the class is made: its whole
+	// definition in a dynamic language, its static initialisers in a declared one.
+	Body []*Node
+	// Init holds the statements that run for each new instance, before its constructor.
+	Init []*Node
+}
+
+// An Annotation is written Name, with Keyword nodes as its arguments.
+type Annotation struct {
+	Name string
+	Line int32
+	Args []*Node
+	// Source is the annotation as written, on one line.
+	Source string
+}

@@ -1,0 +1,86 @@
+// Package java lowers Java source to IR.
+package java
+
+import (
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lang/syntax"
+)
+
+// Language is the Java front end.
+var Language = &lang.Language{
+	Name:           "java",
+	Extension:      ".java",
+	Lower:          lower,
+	Skim:           skim,
+	TypeCandidates: typeCandidates,
+	Protocol: lang.Protocol{
+		MissingAttribute: "java.lang.NullPointerException",
+		BadCast: "java.lang.ClassCastException",
+		Kinds: map[string]string{
+			"String": "string", "CharSequence": "string", "char": "string", "boolean": "bool", "Boolean": "bool",
+			"int": "number", "long": "number", "Integer": "number", "Long": "number", "double": "number",
+			"[]": "list", "List": "list", "Set": "list", "Collection": "list", "Iterable": "list", "Map": "map", "Class": "class",
+		},
+		CatchAll:         []string{"java.lang.Throwable", "java.lang.Exception", "java.lang.RuntimeException"},
+	},
+}
+
+func lower(path string, text []byte) (*ir.File, error) {
+	file := &ir.File{Path: path}
+	err := syntax.Java().Parse(text, func(root syntax.Node) {
+		file.Broken = root.ErrorLines()
+		lowerTop(file, root)
+	})
+	return file, err
+}
+
+func lowerTop(file *ir.File, parent syntax.Node) {
+	damaged := parent.Kind() == syntax.ErrorKind
+	for _, n := range parent.Named() {
+		switch {
+		case n.Kind() == "package_declaration":
+			for _, part := range n.Named() {
+				file.Package = part.Text()
+			}
+		case n.Kind() == "import_declaration":
+			file.Body = append(file.Body, importOf(n))
+		case n.Kind() == syntax.ErrorKind:
+			lowerTop(file, n)
+			damaged = true
+		case classFlags(n) != notClass:
+			decl := &ir.Node{Op: ir.ClassDecl, Line: n.Line(), Class: class(n)}
+			if damaged {
+				decl.Class.Flags |= ir.Damaged
+			}
+			file.Body = append(file.Body, decl)
+		}
+	}
+}
+
+// importOf lowers static and plain imports alike, as a member of a package or class.
+func importOf(n syntax.Node) *ir.Node {
+	name := n.First().Text()
+	if n.Child("asterisk").Exists() {
+		return n.IR(ir.Import, "*", n.IR(ir.Str, name))
+	}
+	dot := strings.LastIndexByte(name, '.')
+	return n.IR(ir.Import, name[dot+1:], n.IR(ir.Str, name[:max(dot, 0)]), n.IR(ir.Str, name[dot+1:]))
+}
+
+// typeCandidates gives only the single-type import if there is one, since it shadows all else.
+func typeCandidates(file *ir.File, name string) []string {
+	candidates := []string{strings.TrimPrefix(file.Package+"."+name, ".")}
+	for _, n := range file.Body {
+		switch {
+		case n.Op != ir.Import:
+		case n.Text == name:
+			return []string{n.A.Text + "." + name}
+		case n.Text == "*":
+			candidates = append(candidates, n.A.Text+"."+name)
+		}
+	}
+	return append(candidates, "java.lang."+name)
+}

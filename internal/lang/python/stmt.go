@@ -1,0 +1,187 @@
+package python
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang/syntax"
+)
+
+// stmt returns nil for a statement that does nothing.
+func stmt(n syntax.Node) *ir.Node {
+	switch n.Kind() {
+	case "expression_statement":
+		first := n.First()
+		if first.Kind() == "string" || first.Kind() == "assignment" && !first.Field("right").Exists() {
+			return nil
+		}
+		return expr(first)
+	case "return_statement":
+		return n.IR(ir.Return, "", n.First().Maybe(expr))
+	case "raise_statement":
+		return n.IR(ir.Throw, "", n.First().Maybe(expr))
+	case "assert_statement":
+		failure := n.IR(ir.Throw, "", n.IR(ir.Name, "AssertionError"))
+		return n.IR(ir.If, "", n.IR(ir.Not, "", expr(n.First())), failure)
+	case "break_statement":
+		return n.IR(ir.Break, "")
+	case "continue_statement":
+		return n.IR(ir.Continue, "")
+	case "if_statement":
+		return ifOf(n)
+	case "for_statement":
+		return withElse(n, n.IR(ir.ForEach, "", expr(n.Field("left")), expr(n.Field("right")), block(n.Field("body"))))
+	case "while_statement":
+		return withElse(n, n.IR(ir.While, "", expr(n.Field("condition")), block(n.Field("body"))))
+	case "try_statement":
+		return tryOf(n)
+	case "with_statement":
+		items := n.Child("with_clause").Map(func(item syntax.Node) *ir.Node { return expr(item.Field("value")) })
+		return n.IRList(ir.Block, append(items, block(n.Field("body")))...)
+	case "match_statement":
+		return matchOf(n)
+	case "global_statement", "nonlocal_statement":
+		return n.IRList(ir.Block, n.Map(func(name syntax.Node) *ir.Node { return name.IR(ir.Outer, name.Text()) })...)
+	case "import_statement", "import_from_statement":
+		return importOf(n)
+	case "decorated_definition":
+		return decorated(n)
+	case "function_definition", "class_definition":
+		return definition(n)
+	}
+	return nil
+}
+
+func ifOf(n syntax.Node) *ir.Node {
+	var chain *ir.Node
+	for _, clause := range slices.Backward(n.Named()) {
+		switch clause.Kind() {
+		case "else_clause":
+			chain = block(clause.Field("body"))
+		case "elif_clause":
+			chain = clause.IR(ir.If, "", expr(clause.Field("condition")), block(clause.Field("consequence")), chain)
+		}
+	}
+	return n.IR(ir.If, "", expr(n.Field("condition")), block(n.Field("consequence")), chain)
+}
+
+// withElse adds a loop's else clause, which runs unless a break set the loop's flag.
+func withElse(n syntax.Node, loop *ir.Node) *ir.Node {
+	clause := n.Field("alternative")
+	if !clause.Exists() {
+		return loop
+	}
+	flag := n.IR(ir.Name, fmt.Sprintf("broke@%d", n.Line()))
+	var mark func(*ir.Node)
+	mark = func(parent *ir.Node) {
+		for _, child := range parent.Children() {
+			switch child.Op {
+			case ir.Break:
+				*child = *n.IRList(ir.Block, n.IR(ir.Assign, "", flag, n.IR(ir.Bool, "true")), n.IR(ir.Break, ""))
+			case ir.Block, ir.If, ir.Try, ir.Catch:
+				mark(child)
+			}
+		}
+	}
+	mark(loop)
+	otherwise := n.IR(ir.If, "", n.IR(ir.Not, "", flag), block(clause.Field("body")))
+	return n.IRList(ir.Block, n.IR(ir.Assign, "", flag, n.IR(ir.Bool, "false")), loop, otherwise)
+}
+
+func tryOf(n syntax.Node) *ir.Node {
+	try := n.IR(ir.Try, "", block(n.Field("body")))
+	for _, clause := range n.Named() {
+		switch clause.Kind() {
+		case "except_clause", "except_group_clause":
+			catch := clause.IR(ir.Catch, "", block(clause.Child("block")))
+			for _, part := range clause.Named() {
+				switch part.Kind() {
+				case "as_pattern":
+					catch.Text = part.Field("alias").Text()
+					catch.List = append(catch.List, expr(part.First()))
+				case syntax.ErrorKind:
+					catch.List = append(catch.List, part.IR(ir.Opaque, ""))
+				case "block":
+				default:
+					catch.List = append(catch.List, expr(part))
+				}
+			}
+			try.List = append(try.List, catch)
+		case "else_clause":
+			try.B = block(clause.Field("body"))
+		case "finally_clause":
+			try.C = block(clause.Child("block"))
+		}
+	}
+	return try
+}
+
+func matchOf(n syntax.Node) *ir.Node {
+	subject := n.IR(ir.Name, fmt.Sprintf("match@%d", n.Line()))
+	chain := n.IRList(ir.Block)
+	for _, clause := range slices.Backward(n.Field("body").Named()) {
+		test := pattern(clause.Child("case_pattern"), subject)
+		if guard := clause.Field("guard"); guard.Exists() {
+			test = clause.IR(ir.And, "", test, expr(guard.First()))
+		}
+		chain = clause.IR(ir.If, "", test, block(clause.Field("consequence")), chain)
+	}
+	return n.IRList(ir.Block, n.IR(ir.Assign, "", subject, expr(n.Field("subject"))), chain)
+}
+
+// pattern lowers the patterns that compare with values; a structural one is an unknown test.
+func pattern(n syntax.Node, subject *ir.Node) *ir.Node {
+	switch n.Kind() {
+	case "case_pattern":
+		if n.Text() == "_" {
+			return n.IR(ir.Bool, "true")
+		}
+		return pattern(n.First(), subject)
+	case "union_pattern":
+		test := n.IR(ir.Bool, "false")
+		for _, alternative := range n.Named() {
+			test = n.IR(ir.Or, "", test, pattern(alternative, subject))
+		}
+		return test
+	case "dotted_name":
+		if len(n.Named()) == 1 {
+			return n.IR(ir.Or, "", n.IR(ir.Assign, "", expr(n.First()), subject), n.IR(ir.Bool, "true"))
+		}
+		return n.IR(ir.Binary, "==", subject, expr(n))
+	case "string", "integer", "true", "false", "none":
+		return n.IR(ir.Binary, "==", subject, expr(n))
+	}
+	return n.IR(ir.Opaque, "")
+}
+
+func importOf(n syntax.Node) *ir.Node {
+	imports := n.IRList(ir.Block)
+	from := n.Field("module_name")
+	for _, item := range n.Named() {
+		name, alias := item.Text(), item.Field("alias").Text()
+		if alias != "" {
+			name = item.Field("name").Text()
+		}
+		var lowered *ir.Node
+		switch {
+		case item.Kind() == "wildcard_import":
+			lowered = n.IR(ir.Import, "*", n.IR(ir.Str, from.Text()))
+		case item.Role() != "name":
+			continue
+		case from.Exists():
+			lowered = n.IR(ir.Import, name, n.IR(ir.Str, from.Text()), n.IR(ir.Str, name))
+		case alias != "":
+			lowered = n.IR(ir.Import, alias, n.IR(ir.Str, name))
+		default:
+			top, _, _ := strings.Cut(name, ".")
+			lowered = n.IR(ir.Import, top, n.IR(ir.Str, top))
+		}
+		if alias != "" {
+			lowered.Text = alias
+		}
+		imports.List = append(imports.List, lowered)
+	}
+	return imports
+}

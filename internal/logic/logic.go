@@ -1,0 +1,204 @@
+// Package logic keeps Boolean formulas as reduced, ordered decision diagrams, so
+// that equal formulas are equal values and "can this happen?" is one comparison.
+package logic
+
+import (
+	"math"
+	"slices"
+)
+
+// An Atom is a Boolean variable. Higher atoms are tested first, so that adding
+// a newer atom to a formula over older ones takes constant time.
+type Atom int32
+
+// A Formula is a node of the Space that made it.
+type Formula int32
+
+// The constants are the same in every Space.
+const (
+	False Formula = iota
+	True
+)
+
+type node struct {
+	atom      Atom
+	low, high Formula
+}
+
+// A Space makes and combines formulas. It is not safe for concurrent use.
+type Space struct {
+	nodes  []node
+	unique map[node]Formula
+	cache  [1 << 14]struct{ f, g, h, result Formula }
+	// Work counts the steps taken so far, for callers that bound it.
+	Work int
+}
+
+// NewSpace returns an empty Space.
+func NewSpace() *Space {
+	leaf := node{atom: math.MinInt32}
+	return &Space{nodes: []node{leaf, leaf}, unique: map[node]Formula{}}
+}
+
+func (s *Space) make(atom Atom, low, high Formula) Formula {
+	if low == high {
+		return low
+	}
+	n := node{atom, low, high}
+	f, ok := s.unique[n]
+	if !ok {
+		f = Formula(len(s.nodes))
+		s.nodes = append(s.nodes, n)
+		s.unique[n] = f
+	}
+	return f
+}
+
+// Var is the formula that holds when an atom does.
+func (s *Space) Var(a Atom) Formula { return s.make(a, False, True) }
+
+// And is the conjunction of f and g.
+func (s *Space) And(f, g Formula) Formula { return s.If(min(f, g), max(f, g), False) }
+
+// Or is the disjunction of f and g.
+func (s *Space) Or(f, g Formula) Formula { return s.If(min(f, g), True, max(f, g)) }
+
+// Not is the negation of f.
+func (s *Space) Not(f Formula) Formula { return s.If(f, False, True) }
+
+// Without holds where f does and g does not.
+func (s *Space) Without(f, g Formula) Formula { return s.If(g, False, f) }
+
+// Implies reports whether g holds wherever f does.
+func (s *Space) Implies(f, g Formula) bool { return s.Without(f, g) == False }
+
+// If is g where f holds, and h elsewhere.
+func (s *Space) If(f, g, h Formula) Formula {
+	if g == f {
+		g = True
+	}
+	if h == f {
+		h = False
+	}
+	switch {
+	case f == True, g == h:
+		return g
+	case f == False:
+		return h
+	case g == True && h == False:
+		return f
+	}
+	slot := &s.cache[(uint32(f)*12582917+uint32(g)*4256249+uint32(h)*741457)%uint32(len(s.cache))]
+	if slot.f == f && slot.g == g && slot.h == h {
+		return slot.result
+	}
+	s.Work++
+	top := max(s.nodes[f].atom, s.nodes[g].atom, s.nodes[h].atom)
+	f0, f1 := s.split(f, top)
+	g0, g1 := s.split(g, top)
+	h0, h1 := s.split(h, top)
+	result := s.make(top, s.If(f0, g0, h0), s.If(f1, g1, h1))
+	slot.f, slot.g, slot.h, slot.result = f, g, h, result
+	return result
+}
+
+func (s *Space) split(f Formula, on Atom) (low, high Formula) {
+	if n := s.nodes[f]; n.atom == on {
+		return n.low, n.high
+	}
+	return f, f
+}
+
+// A Fate says what Eliminate does with an atom.
+type Fate uint8
+
+// The fates of an atom.
+const (
+	Keep Fate = iota
+	// Exists keeps a case if it holds for either value of the atom.
+	Exists
+	// ForAll keeps a case if it holds for both values.
+	ForAll
+	SetTrue
+	SetFalse
+)
+
+// Eliminate removes atoms from f. Exists and ForAll should not be mixed in one
+// call, since their order would then be that of the atoms.
+func (s *Space) Eliminate(f Formula, fate func(Atom) Fate) Formula {
+	done := map[Formula]Formula{}
+	var walk func(Formula) Formula
+	walk = func(f Formula) Formula {
+		if f <= True {
+			return f
+		}
+		result, ok := done[f]
+		if ok {
+			return result
+		}
+		switch n := s.nodes[f]; fate(n.atom) {
+		case Keep:
+			result = s.make(n.atom, walk(n.low), walk(n.high))
+		case Exists:
+			result = s.Or(walk(n.low), walk(n.high))
+		case ForAll:
+			result = s.And(walk(n.low), walk(n.high))
+		case SetTrue:
+			result = walk(n.high)
+		case SetFalse:
+			result = walk(n.low)
+		}
+		done[f] = result
+		return result
+	}
+	return walk(f)
+}
+
+// Atoms lists the atoms that f depends on, in rising order.
+func (s *Space) Atoms(f Formula) []Atom {
+	var atoms []Atom
+	seen := map[Formula]bool{}
+	var walk func(Formula)
+	walk = func(f Formula) {
+		if f > True && !seen[f] {
+			seen[f] = true
+			atoms = append(atoms, s.nodes[f].atom)
+			walk(s.nodes[f].low)
+			walk(s.nodes[f].high)
+		}
+	}
+	walk(f)
+	slices.Sort(atoms)
+	return slices.Compact(atoms)
+}
+
+// LeastModels lists the smallest sets of atoms that satisfy f when all other atoms
+// are false. It gives up, returning false, if there are more than limit.
+func (s *Space) LeastModels(f Formula, limit int) ([][]Atom, bool) {
+	done := map[Formula][][]Atom{False: nil, True: {{}}}
+	within := true
+	var walk func(Formula) [][]Atom
+	walk = func(f Formula) [][]Atom {
+		models, ok := done[f]
+		if ok || !within {
+			return models
+		}
+		n := s.nodes[f]
+		without := walk(n.low)
+		models = slices.Clone(without)
+		for _, model := range walk(n.high) {
+			if !slices.ContainsFunc(without, func(smaller []Atom) bool { return subset(smaller, model) }) {
+				models = append(models, append(slices.Clip(model), n.atom))
+			}
+		}
+		within = within && len(models) <= limit
+		done[f] = models
+		return models
+	}
+	models := walk(f)
+	return models, within
+}
+
+func subset(a, b []Atom) bool {
+	return !slices.ContainsFunc(a, func(atom Atom) bool { return !slices.Contains(b, atom) })
+}
