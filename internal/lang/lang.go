@@ -36,6 +36,8 @@ type Outline struct {
 	Types       []string
 	Supertypes  []string
 	Annotations []string
+	// AnnotationTypes are those of Types that are annotations.
+	AnnotationTypes []string
 }
 
 // Protocol holds the names that a language reserves. An empty name means that it has none.

@@ -18,13 +18,13 @@ var Language = &lang.Language{
 	TypeCandidates: typeCandidates,
 	Protocol: lang.Protocol{
 		MissingAttribute: "java.lang.NullPointerException",
-		BadCast: "java.lang.ClassCastException",
+		BadCast:          "java.lang.ClassCastException",
 		Kinds: map[string]string{
 			"String": "string", "CharSequence": "string", "char": "string", "boolean": "bool", "Boolean": "bool",
 			"int": "number", "long": "number", "Integer": "number", "Long": "number", "double": "number",
 			"[]": "list", "List": "list", "Set": "list", "Collection": "list", "Iterable": "list", "Map": "map", "Class": "class",
 		},
-		CatchAll:         []string{"java.lang.Throwable", "java.lang.Exception", "java.lang.RuntimeException"},
+		CatchAll: []string{"java.lang.Throwable", "java.lang.Exception", "java.lang.RuntimeException"},
 	},
 }
 

@@ -11,7 +11,7 @@ import (
 func skim(text []byte) lang.Outline {
 	var outline lang.Outline
 	var previous []byte
-	inSupertypes := false
+	inSupertypes, declaresAnnotation := false, false
 	add := func(list *[]string, word []byte) {
 		word = word[bytes.LastIndexByte(word, '.')+1:]
 		if !slices.ContainsFunc(*list, func(s string) bool { return s == string(word) }) {
@@ -29,7 +29,8 @@ func skim(text []byte) lang.Outline {
 			i++
 		}
 		word := text[start:i]
-		if start > 0 && text[start-1] == '@' {
+		annotation := start > 0 && text[start-1] == '@'
+		if annotation {
 			add(&outline.Annotations, word)
 		}
 		switch string(previous) {
@@ -37,13 +38,16 @@ func skim(text []byte) lang.Outline {
 			outline.Package = string(word)
 		case "class", "interface", "enum", "record":
 			add(&outline.Types, word)
+			if declaresAnnotation {
+				add(&outline.AnnotationTypes, word)
+			}
 		case "extends", "implements":
 			inSupertypes = true
 		}
 		if inSupertypes {
 			add(&outline.Supertypes, word)
 		}
-		previous = word
+		previous, declaresAnnotation = word, annotation
 	}
 	return outline
 }

@@ -1,0 +1,9 @@
+// Package frameworks holds the built-in definitions and their schema.
+package frameworks
+
+import "embed"
+
+// Files holds each definition as ID.json.
+//
+//go:embed *.json
+var Files embed.FS

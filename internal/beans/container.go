@@ -1,0 +1,397 @@
+// Package beans models a container that finds components by their annotations,
+// keeps those whose conditions hold, and injects them into one another.
+package beans
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/annotation"
+	"github.com/whocan-dev/whocan/internal/build"
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/settings"
+)
+
+// A Container holds the components of one service.
+type Container struct {
+	Finder   *annotation.Finder
+	Settings *settings.Settings
+
+	m         *eval.Machine
+	def       *framework.Components
+	classPath *build.ClassPath
+	// application is the class that starts the service. Without one, every package is scanned.
+	application *eval.Class
+	packages    []string
+	imported    map[*eval.Class]logic.Formula
+	// unseen names the imported configuration classes that are not in the scanned code.
+	unseen         []string
+	configurations []*eval.Class
+	components     map[*eval.Class]*Bean
+	factories      []*Bean
+	byType         map[string][]*Bean
+	byName         map[string]*Bean
+	expressions    map[expressionKey]*ir.Node
+	// announcing is true while the settings that are read can decide the rules of every route.
+	announcing bool
+}
+
+// A Bean is a component, or what one of a component's factory methods makes.
+type Bean struct {
+	Name string
+	// Class is the component's class, or that which holds the factory method.
+	Class   *eval.Class
+	factory *eval.Func
+	// when is the condition under which the bean exists, once it has been worked out.
+	when     *logic.Formula
+	instance eval.Value
+}
+
+// New makes the container of the service that application starts, which may be nil.
+func New(m *eval.Machine, def *framework.Components, application *eval.Class, classPath *build.ClassPath, values *settings.Settings) *Container {
+	c := &Container{
+		Finder: annotation.New(m, def.Alias), Settings: values, m: m, def: def, classPath: classPath, application: application,
+		imported: map[*eval.Class]logic.Formula{}, components: map[*eval.Class]*Bean{}, byType: map[string][]*Bean{}, byName: map[string]*Bean{},
+		expressions: map[expressionKey]*ir.Node{}, announcing: true,
+	}
+	c.definePrimitives(primitives)
+	return c
+}
+
+// Start finds the configuration: the packages that are scanned, the classes that are imported and the factory methods.
+func (c *Container) Start() {
+	c.configurations = c.Annotated(slices.Concat(c.def.Applications, c.def.AlwaysScanned, c.def.Factories, c.def.Imports, c.def.ScanPackages)...)
+	c.readRegistries()
+	if c.application != nil {
+		c.imported[c.application] = logic.True
+	}
+	followed := map[*eval.Class]bool{}
+	for grew := true; grew; {
+		grew = false
+		for _, class := range c.configurations {
+			if !followed[class] && c.Component(class) != nil {
+				followed[class], grew = true, true
+				c.follow(class)
+			}
+		}
+	}
+	for _, class := range c.configurations {
+		if followed[class] {
+			c.addFactories(class)
+		}
+	}
+}
+
+// Quiet stops reporting the settings that components read, once the rules are built.
+func (c *Container) Quiet() { c.announcing = false }
+
+// Annotated lists the classes of the files that may carry one of the annotations.
+func (c *Container) Annotated(entries ...string) []*eval.Class {
+	return c.ClassesIn(annotation.Files(c.m.Program, entries...))
+}
+
+// ClassesIn parses files and lists their classes.
+func (c *Container) ClassesIn(paths []string) (classes []*eval.Class) {
+	for _, file := range c.m.Program.LoadAll(paths) {
+		classes = append(classes, c.m.ClassesOf(file)...)
+	}
+	return classes
+}
+
+// readRegistries imports the classes that libraries list for loading without a scan.
+func (c *Container) readRegistries() {
+	for _, dir := range c.classPath.Dirs() {
+		for _, registry := range c.def.Registries {
+			if file := path.Join(dir, registry); c.m.Program.Tree.Has(file) {
+				text, _ := c.m.Program.Tree.Read(file) // An unreadable list names nothing.
+				for line := range strings.Lines(string(text)) {
+					line, _, _ = strings.Cut(line, "#")
+					for _, name := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",=\\ \t\n", r) }) {
+						if class, ok := c.m.Symbol(name).(*eval.Class); ok && !class.Library() {
+							c.bring(class, logic.True)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+func (c *Container) bring(class *eval.Class, when logic.Formula) {
+	c.imported[class] = c.m.Logic.Or(c.imported[class], when)
+	if !slices.Contains(c.configurations, class) {
+		c.configurations = append(c.configurations, class)
+	}
+}
+
+// follow adds the packages and classes that a configuration brings in.
+func (c *Container) follow(class *eval.Class) {
+	written := class.Decl.Annotations
+	scans := c.Finder.First(class, written, slices.Concat(c.def.ScanPackages, c.def.Applications)...) != nil
+	imports := c.Finder.Values(class, written, c.def.Imports)
+	if !scans && len(imports) == 0 && len(class.Decl.Classes) == 0 || c.When(c.Component(class)) == logic.False {
+		return
+	}
+	before := len(c.packages)
+	for _, v := range c.Finder.Values(class, written, c.def.ScanPackages) {
+		c.packages = append(c.packages, settings.Split(c.Settings.Resolve(c.m.TextOf(v)))...)
+	}
+	for _, v := range c.Finder.Values(class, written, c.def.ScanClasses) {
+		name := eval.NameOf(v)
+		c.packages = append(c.packages, strings.TrimSuffix(name, "."+program.SimpleName(name)))
+	}
+	if scans && len(c.packages) == before {
+		c.packages = append(c.packages, class.File().Package)
+	}
+	for _, inner := range c.m.ClassesOf(class.File()) {
+		if _, isImported := c.imported[class]; isImported && inner.Outer == class && c.stereotyped(inner) {
+			imports = append(imports, inner)
+		}
+	}
+	for _, v := range imports {
+		if target, ok := v.(*eval.Class); ok {
+			c.bring(target, c.When(c.Component(class)))
+		} else {
+			c.unseen = append(c.unseen, eval.NameOf(v))
+		}
+	}
+}
+
+// Scanned reports whether the container looks for components where a class stands.
+func (c *Container) Scanned(class *eval.Class) bool {
+	own := class.File().Package
+	return c.application == nil || slices.ContainsFunc(c.packages, func(scanned string) bool {
+		if i := strings.IndexAny(scanned, "*"+eval.Hole); i >= 0 {
+			return strings.HasPrefix(own+".", scanned[:i])
+		}
+		return scanned == "" || own == scanned || strings.HasPrefix(own, scanned+".")
+	})
+}
+
+func (c *Container) stereotyped(class *eval.Class) bool {
+	return c.Finder.First(class, class.Decl.Annotations, slices.Concat(c.def.Stereotypes, c.def.Applications)...) != nil
+}
+
+// Component returns the bean that the container makes of a class, or nil. Its conditions may still rule it out.
+func (c *Container) Component(class *eval.Class) *Bean {
+	if bean := c.components[class]; bean != nil || class.Library() || class.Decl.Flags&ir.Abstract != 0 {
+		return bean
+	}
+	_, isImported := c.imported[class]
+	bound := c.Finder.First(class, class.Decl.Annotations, c.def.Bindings...) != nil
+	if !isImported && !bound && (!c.stereotyped(class) || !c.Scanned(class)) {
+		return nil
+	}
+	bean := &Bean{Name: defaultName(class.Decl.Name), Class: class}
+	if a := c.Finder.First(class, class.Decl.Annotations, c.def.Stereotypes...); a != nil {
+		bean.Name = cmp.Or(firstText(a.Values("value")), bean.Name)
+	}
+	c.components[class] = bean
+	return bean
+}
+
+func firstText(values []eval.Value) (text string) {
+	if len(values) > 0 {
+		text, _ = values[0].(string)
+	}
+	return text
+}
+
+func defaultName(class string) string {
+	if len(class) < 2 || class[1] >= 'A' && class[1] <= 'Z' {
+		return class
+	}
+	return strings.ToLower(class[:1]) + class[1:]
+}
+
+func (c *Container) addFactories(class *eval.Class) {
+	for _, fn := range c.Methods(class) {
+		if a := c.Finder.OnMethod(class, fn, c.def.Factories...); a != nil && fn.Decl.Result != nil {
+			c.factories = append(c.factories, &Bean{Name: cmp.Or(firstText(a.Values("value", "name")), fn.Decl.Name), Class: class, factory: fn})
+		}
+	}
+}
+
+// Methods lists a class's own and inherited methods, less those that are overridden.
+func (c *Container) Methods(class *eval.Class) (methods []*eval.Func) {
+	overridden := map[*eval.Func]bool{}
+	for _, owner := range c.m.Order(class) {
+		for _, fn := range owner.Methods() {
+			if !overridden[fn] && !owner.Library() && fn.Decl.Flags&ir.Constructor == 0 {
+				methods = append(methods, fn)
+				for _, hidden := range c.Finder.Declarations(class, fn) {
+					overridden[hidden] = true
+				}
+			}
+		}
+	}
+	return methods
+}
+
+// written returns the annotations on a bean's own declaration, and the class that they are in.
+func (b *Bean) written() (*eval.Class, []*ir.Annotation) {
+	if b.factory != nil {
+		return b.factory.Class(), b.factory.Decl.Annotations
+	}
+	return b.Class, b.Class.Decl.Annotations
+}
+
+// When is the condition under which a bean exists.
+func (c *Container) When(b *Bean) logic.Formula {
+	if b.when != nil {
+		return *b.when
+	}
+	// A condition that asks for beans of its own type does not see this one.
+	b.when = new(logic.False)
+	when := logic.True
+	if b.factory != nil {
+		when = c.When(c.Component(b.Class))
+	} else if via, isImported := c.imported[b.Class]; isImported && (!c.stereotyped(b.Class) || !c.Scanned(b.Class)) {
+		when = via
+	}
+	on, written := b.written()
+	for _, condition := range c.def.Conditions {
+		for _, a := range c.Finder.All(on, written, condition.Annotations...) {
+			if when != logic.False {
+				c.m.Setup(func() { when = c.m.Logic.And(when, c.m.Truth(c.m.CallSymbol(condition.Test, a, c.typeOf(b)))) })
+			}
+		}
+	}
+	b.when = &when
+	return when
+}
+
+func (c *Container) typeOf(b *Bean) *eval.Class {
+	if b.factory == nil {
+		return b.Class
+	}
+	return c.m.AsClass(c.m.TypeIn(b.factory.Class().Scope(), b.factory.Decl.Result))
+}
+
+// Subtypes lists the scanned classes that derive from a type, or are it.
+func (c *Container) Subtypes(typ *eval.Class) []*eval.Class {
+	p := c.m.Program
+	names := []string{typ.Decl.Name}
+	for i := 0; i < len(names); i++ {
+		for _, file := range p.Extending(names[i]) {
+			for _, name := range p.Outline(file).Types {
+				if !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	var subtypes []*eval.Class
+	for _, class := range slices.Concat([]*eval.Class{typ}, c.ClassesIn(p.Extending(names...)), c.configurations) {
+		if !class.Library() && c.m.Extends(class, typ.Name) && !slices.Contains(subtypes, class) {
+			subtypes = append(subtypes, class)
+		}
+	}
+	return subtypes
+}
+
+// Of lists the beans that may be of a type, in their declared order.
+func (c *Container) Of(typ *eval.Class) []*Bean {
+	found, ok := c.byType[typ.Name]
+	if ok {
+		return found
+	}
+	for _, bean := range c.factories {
+		if c.m.Extends(c.typeOf(bean), typ.Name) {
+			found = append(found, bean)
+		}
+	}
+	for _, class := range c.Subtypes(typ) {
+		if bean := c.Component(class); bean != nil {
+			found = append(found, bean)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *Bean) int { return cmp.Compare(c.order(a), c.order(b)) })
+	c.byType[typ.Name] = found
+	return found
+}
+
+// MadeOf returns the bean that a factory method makes of a class, or nil.
+func (c *Container) MadeOf(class *eval.Class) *Bean {
+	if i := slices.IndexFunc(c.factories, func(b *Bean) bool { return c.typeOf(b) == class }); i >= 0 {
+		return c.factories[i]
+	}
+	return nil
+}
+
+// order is a bean's place among others. One that cannot be worked out goes last.
+func (c *Container) order(b *Bean) float64 {
+	if place, ok := c.place(b).(float64); ok {
+		return place
+	}
+	return math.MaxInt32
+}
+
+func (c *Container) place(b *Bean) eval.Value {
+	on, written := b.written()
+	a := c.Finder.First(on, written, c.def.Order...)
+	if b.factory == nil {
+		a = c.Finder.OnClass(b.Class, c.def.Order...)
+	}
+	if a == nil || len(a.Values("value")) == 0 {
+		return float64(math.MaxInt32)
+	}
+	return a.Values("value")[0]
+}
+
+// Named finds the bean with a name that may exist, or nil.
+func (c *Container) Named(name string) *Bean {
+	bean, ok := c.byName[name]
+	if ok || name == "" {
+		return bean
+	}
+	find := func(beans []*Bean) *Bean {
+		i := slices.IndexFunc(beans, func(b *Bean) bool { return b != nil && b.Name == name && c.When(b) != logic.False })
+		if i < 0 {
+			return nil
+		}
+		return beans[i]
+	}
+	if bean = find(c.factories); bean == nil {
+		// Only a file that declares the class or spells the name out is parsed, unless a constant gives the name.
+		stereotyped := annotation.Files(c.m.Program, c.def.Stereotypes...)
+		likely := c.m.Program.Containing(stereotyped, func(text []byte) bool {
+			return strings.Contains(string(text), `"`+name+`"`) || strings.Contains(string(text), "class "+strings.ToUpper(name[:1])+name[1:])
+		})
+		for _, paths := range [][]string{likely, stereotyped} {
+			var candidates []*Bean
+			for _, class := range c.ClassesIn(paths) {
+				candidates = append(candidates, c.Component(class))
+			}
+			if bean = find(candidates); bean != nil {
+				break
+			}
+		}
+	}
+	c.byName[name] = bean
+	return bean
+}
+
+// Enabled is the condition under which some configuration carries an annotation that passes a test.
+func (c *Container) Enabled(typ string, test func(*eval.Annotation) logic.Formula) logic.Formula {
+	enabled := logic.False
+	for _, class := range c.Annotated(typ) {
+		holders := []*eval.Class{class}
+		if class.Decl.Flags&ir.Abstract != 0 {
+			holders = c.Subtypes(class)
+		}
+		for _, holder := range holders {
+			if a, bean := c.Finder.OnClass(holder, typ), c.Component(holder); a != nil && bean != nil {
+				enabled = c.m.Logic.Or(enabled, c.m.Logic.And(c.When(bean), test(a)))
+			}
+		}
+	}
+	return enabled
+}

@@ -1,0 +1,297 @@
+package beans
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/settings"
+)
+
+// Instance returns a bean's one instance, making it on first use. Its collaborators
+// are made only if it uses them.
+func (c *Container) Instance(b *Bean) eval.Value {
+	if b.instance == nil {
+		c.m.Setup(func() {
+			if b.factory != nil {
+				c.produce(b)
+			} else {
+				c.construct(b)
+			}
+		})
+	}
+	return b.instance
+}
+
+func (c *Container) produce(b *Bean) {
+	b.instance = c.m.Collaborator(b.Name, nil) // Ends a cycle.
+	made := c.m.Call(&eval.Bound{Receiver: c.Instance(c.Component(b.Class)), Func: b.factory}, c.arguments(b.factory, ""))
+	if o, ok := made.(*eval.Object); ok && !o.Class.Library() && !o.Managed {
+		on, written := b.written()
+		c.manage(o, cmp.Or(c.prefix(on, written), c.prefix(o.Class, o.Class.Decl.Annotations)))
+		c.start(o)
+	}
+	if _, absent := made.(eval.Nil); !absent {
+		b.instance = made
+	}
+}
+
+func (c *Container) construct(b *Bean) {
+	o := c.m.NewObject(b.Class)
+	o.Site = b.Class.At(b.Class.Decl.Line)
+	b.instance = o
+	c.build(o, c.prefix(b.Class, b.Class.Decl.Annotations))
+	c.start(o)
+}
+
+// build runs an object's constructor. With a prefix, its parameters and fields come from settings.
+func (c *Container) build(o *eval.Object, prefix string) {
+	c.manage(o, prefix)
+	constructors := o.Class.Constructors()
+	i := slices.IndexFunc(constructors, func(fn *eval.Func) bool {
+		return len(constructors) == 1 || c.Finder.First(o.Class, fn.Decl.Annotations, c.def.Injectors...) != nil
+	})
+	if i < 0 {
+		i = slices.IndexFunc(constructors, func(fn *eval.Func) bool { return len(fn.Decl.Params) == 0 })
+	}
+	if i < 0 {
+		c.m.Construct(o, o.Class, nil, eval.Args{})
+	} else {
+		c.m.Construct(o, o.Class, constructors[i], c.arguments(constructors[i], prefix))
+	}
+}
+
+// prefix is the key under which a class's fields are bound to settings, with a final dot, or "".
+func (c *Container) prefix(on *eval.Class, written []*ir.Annotation) string {
+	if c.Finder.First(on, written, c.def.Bindings...) == nil {
+		return ""
+	}
+	return firstText(c.Finder.Values(on, written, c.def.Bindings)) + "."
+}
+
+func (c *Container) manage(o *eval.Object, prefix string) {
+	o.Managed = true
+	o.Fill = func(owner *eval.Class, field *ir.Var) eval.Value {
+		if prefix != "" {
+			if v := c.bind(owner, field.Type, strings.TrimPrefix(prefix, ".")+field.Name); v != nil {
+				return v
+			}
+		}
+		wanted := field.Value == nil || c.Finder.First(owner, field.Annotations, slices.Concat(c.def.Injectors, c.def.Values)...) != nil
+		if !wanted {
+			return nil
+		}
+		return c.inject(owner, field, field.Annotations)
+	}
+}
+
+// start calls the setters that inject, and then the methods that run once a bean is whole.
+func (c *Container) start(o *eval.Object) {
+	methods := c.Methods(o.Class)
+	run := func(annotations []string) {
+		for _, fn := range methods {
+			if c.Finder.First(fn.Class(), fn.Decl.Annotations, annotations...) != nil {
+				c.m.Call(&eval.Bound{Receiver: o, Func: fn}, c.arguments(fn, ""))
+			}
+		}
+	}
+	run(slices.Concat(c.def.Injectors, c.def.Values))
+	run(c.def.Starters)
+	if len(c.m.Order(o.Class)) > 1 && c.def.Prepare != "" {
+		c.m.CallSymbol(c.def.Prepare, o)
+	}
+}
+
+func (c *Container) arguments(fn *eval.Func, prefix string) (args eval.Args) {
+	for _, param := range fn.Decl.Params {
+		args.Positional = append(args.Positional, eval.Lazy(func() (v eval.Value) {
+			if prefix != "" {
+				v = c.bind(fn.Class(), param.Type, prefix+param.Name)
+			}
+			if v == nil {
+				v = c.inject(fn.Class(), param, slices.Concat(param.Annotations, fn.Decl.Annotations))
+			}
+			if v == nil {
+				v = c.m.Unknown(param.Name)
+			}
+			return v
+		}))
+	}
+	return args
+}
+
+func (c *Container) kind(typ *ir.Node) string { return c.m.Program.Language.Protocol.Kinds[typ.Text] }
+
+// inject supplies a field or parameter, or returns nil if the container has nothing for it.
+func (c *Container) inject(owner *eval.Class, v *ir.Var, written []*ir.Annotation) eval.Value {
+	if a := c.Finder.First(owner, written, c.def.Values...); a != nil {
+		return c.value(a, v.Type)
+	}
+	if bean := c.Named(firstText(c.Finder.Values(owner, written, c.def.Qualifiers))); bean != nil {
+		return c.Instance(bean)
+	}
+	if len(v.Type.List) == 1 && (c.kind(v.Type) == "list" || slices.Contains(c.def.Providers, v.Type.Text)) {
+		if element, ok := c.m.TypeIn(owner.Scope(), v.Type.List[0]).(*eval.Class); ok {
+			return c.list(c.Of(element))
+		}
+	}
+	if c.kind(v.Type) != "" {
+		return nil
+	}
+	return c.ofType(c.m.TypeIn(owner.Scope(), v.Type), v.Name)
+}
+
+// ofType picks the one bean of a type: the primary, the one with the name, or else the first.
+func (c *Container) ofType(typ eval.Value, name string) eval.Value {
+	class := c.m.AsClass(typ)
+	candidates := slices.DeleteFunc(slices.Clone(c.Of(class)), func(b *Bean) bool { return c.When(b) == logic.False })
+	rank := func(b *Bean) int {
+		if on, written := b.written(); c.Finder.First(on, written, c.def.Primary...) != nil {
+			return 0
+		} else if b.Name == name {
+			return 1
+		}
+		return 2
+	}
+	switch {
+	case len(candidates) > 0:
+		return c.Instance(slices.MinFunc(candidates, func(a, b *Bean) int { return rank(a) - rank(b) }))
+	case class.Unseen:
+		return c.m.Collaborator(class.Decl.Name, nil)
+	case class.Library() && class.Decl.Flags&ir.Abstract == 0:
+		return c.m.Instantiate(class, eval.Args{})
+	}
+	// A library implements it, as with a repository. Its declared methods may still be guarded.
+	o := c.m.NewObject(class)
+	c.manage(o, "")
+	return o
+}
+
+// list holds the instances of beans, each under its condition.
+func (c *Container) list(beans []*Bean) *eval.List {
+	list := c.m.NewList()
+	for _, b := range beans {
+		when := c.When(b)
+		if _, ordered := c.place(b).(float64); !ordered && len(beans) > 1 && when != logic.False {
+			// It may stand first as well as last.
+			first := c.m.Undecided("the order of "+b.Name+" could not be worked out", b.Class.At(b.Class.Decl.Line))
+			list.Items = slices.Insert(list.Items, 0, eval.Alt{When: c.m.Logic.And(when, first), Value: c.Instance(b)})
+		}
+		if when != logic.False {
+			c.m.Add(list, when, c.Instance(b))
+		}
+	}
+	return list
+}
+
+var placeholderKey = regexp.MustCompile(`\$\{([^:}]+)`)
+
+// value resolves an annotation that injects a setting or an expression over settings.
+func (c *Container) value(a *eval.Annotation, typ *ir.Node) eval.Value {
+	written := firstText(a.Values("value"))
+	text := c.Resolve(written, a.Site())
+	if expression, ok := strings.CutPrefix(text, "#{"); ok && !strings.Contains(text, eval.Hole) {
+		return c.evaluate(strings.TrimSuffix(expression, "}"), nil, a.On, a.Site(), nil)
+	}
+	if v := c.convert(text, typ); v != nil {
+		return v
+	}
+	return c.m.Unknown("the setting " + written)
+}
+
+// Resolve fills in a text's placeholders, and reports the settings that they read.
+func (c *Container) Resolve(text string, at matrix.Location) string {
+	resolved := c.Settings.Resolve(text)
+	if keys := placeholderKey.FindAllStringSubmatch(text, -1); c.announcing {
+		for _, key := range keys {
+			c.announce(key[1], at)
+		}
+	}
+	return resolved
+}
+
+// announce reports that a setting was relied on. Only a switch's value is printed, since others may be secret.
+func (c *Container) announce(key string, at matrix.Location) {
+	if c.Settings.Given(key) {
+		return
+	}
+	taken := "unset"
+	if where := c.Settings.Where(key); where.File != "" {
+		at, taken = where, "what this file says"
+	}
+	if value, _ := c.Settings.Get(key); value == "true" || value == "false" {
+		taken = value
+	}
+	c.m.Program.Log.Once(matrix.Assumed, at, "The setting %s is taken to be %s; use --set to try another value.", key, taken)
+}
+
+// convert turns a setting's text into a value of a type, or returns nil.
+func (c *Container) convert(text string, typ *ir.Node) eval.Value {
+	if strings.Contains(text, eval.Hole) {
+		return nil
+	}
+	switch c.kind(typ) {
+	case "bool":
+		return eval.BoolOf(slices.Contains([]string{"true", "on", "yes", "1"}, strings.ToLower(text)))
+	case "number":
+		if number, err := strconv.ParseFloat(text, 64); err == nil {
+			return number
+		}
+		return nil
+	case "list":
+		list := c.m.NewList()
+		for _, item := range settings.Split(text) {
+			c.m.Add(list, logic.True, item)
+		}
+		return list
+	}
+	return text
+}
+
+// bind reads a field from the settings under a key, or returns nil if there are none.
+func (c *Container) bind(owner *eval.Class, typ *ir.Node, key string) eval.Value {
+	text, single := c.Settings.Get(key)
+	children := c.Settings.Children(key)
+	if c.announcing && (single || c.kind(typ) != "") && !strings.Contains(key, "[") {
+		c.announce(key, owner.At(typ.Line))
+	}
+	class, _ := c.m.TypeIn(owner.Scope(), typ).(*eval.Class)
+	switch kind := c.kind(typ); {
+	case single:
+		if v := c.convert(text, typ); v != nil {
+			return v
+		}
+		return c.m.Unknown("the setting " + key)
+	case len(children) == 0 && c.Settings.Damaged:
+		return c.m.Unknown("the setting " + key)
+	case len(children) == 0:
+		return nil
+	case kind == "list" && len(typ.List) == 1:
+		list := c.m.NewList()
+		for _, child := range children {
+			if item := c.bind(owner, typ.List[0], key+child); item != nil {
+				c.m.Add(list, logic.True, item)
+			}
+		}
+		return list
+	case kind == "map" && len(typ.List) == 2:
+		entries := c.m.NewMap()
+		for _, child := range children {
+			if item := c.bind(owner, typ.List[1], key+"."+child); item != nil {
+				c.m.Call(c.m.Builtin("put"), eval.With(entries, child, item))
+			}
+		}
+		return entries
+	case class != nil:
+		o := c.m.NewObject(class)
+		c.build(o, key+".")
+		return o
+	}
+	return c.m.Unknown("the setting " + key)
+}

@@ -1,0 +1,254 @@
+package beans
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang/spel"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+)
+
+// primitives let summaries ask the container about beans, settings and annotations.
+var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
+	"beans": func(c *Container, a eval.Args) eval.Value { return c.list(c.Of(c.m.AsClass(a.At(0)))) },
+	"bean":  (*Container).bean,
+	// hasBean does not make the beans that it finds.
+	"hasBean": func(c *Container, a eval.Args) eval.Value {
+		some := logic.False
+		for _, b := range c.Of(c.m.AsClass(a.At(0))) {
+			some = c.m.Logic.Or(some, c.When(b))
+		}
+		return eval.Bool(some)
+	},
+	// subtypes gives an uninitialised instance of each of the application's classes that derive from a type.
+	"subtypes": func(c *Container, a eval.Args) eval.Value {
+		list := c.m.NewList()
+		for _, class := range c.Subtypes(c.m.AsClass(a.At(0))) {
+			if class.Decl.Flags&ir.Abstract == 0 {
+				o := c.m.NewObject(class)
+				o.Site = class.At(class.Decl.Line)
+				c.manage(o, "")
+				c.m.Add(list, logic.True, o)
+			}
+		}
+		return list
+	},
+	"enabled": func(c *Container, a eval.Args) eval.Value {
+		return eval.Bool(c.Enabled(eval.NameOf(a.At(0)), func(*eval.Annotation) logic.Formula { return logic.True }))
+	},
+	"hasApplication": func(c *Container, _ eval.Args) eval.Value { return eval.BoolOf(c.application != nil) },
+	"excluded":       (*Container).excluded,
+	"unseenImports":  func(c *Container, _ eval.Args) eval.Value { return c.texts(c.unseen) },
+	"setting":        (*Container).setting,
+	"settingList": func(c *Container, a eval.Args) eval.Value {
+		values, _ := c.Settings.List(a.Text(0))
+		return c.texts(values)
+	},
+	"placeholders": func(c *Container, a eval.Args) eval.Value {
+		if text := c.Resolve(c.m.TextOf(a.At(0)), c.m.Site()); !strings.Contains(text, eval.Hole) {
+			return text
+		}
+		return nil
+	},
+	"profiles": func(c *Container, _ eval.Args) eval.Value { return c.texts(c.activeProfiles()) },
+	"acceptsProfile": func(c *Container, a eval.Args) eval.Value {
+		c.activeProfiles()
+		if expression, known := a.At(0).(string); known {
+			return eval.BoolOf(c.Settings.Accepts(expression))
+		}
+		return nil
+	},
+	"dependency": func(c *Container, a eval.Args) eval.Value { return eval.BoolOf(c.classPath.Has(a.Text(0))) },
+	"version":    (*Container).version,
+	"evaluate":   (*Container).evaluatePrimitive,
+	"elementValues": func(c *Container, a eval.Args) eval.Value {
+		if written, ok := a.At(0).(*eval.Annotation); ok {
+			return c.m.NewList(written.Values(a.Text(1), a.Text(2))...)
+		}
+		return nil
+	},
+	"findAnnotation": (*Container).findAnnotation,
+	"hasAnnotation": func(c *Container, a eval.Args) eval.Value {
+		if found := c.findAnnotation(a); found != nil {
+			return eval.BoolOf(found != eval.Nil{})
+		}
+		return nil
+	},
+	"packageOf": func(_ *Container, a eval.Args) eval.Value {
+		if class, ok := a.At(0).(*eval.Class); ok {
+			return class.File().Package
+		}
+		return nil
+	},
+}
+
+// Primitives lists the names of the primitives that a Container adds.
+func Primitives() (names []string) {
+	for name := range primitives {
+		names = append(names, name)
+	}
+	return names
+}
+
+func (c *Container) definePrimitives(table map[string]func(*Container, eval.Args) eval.Value) {
+	for name, run := range table {
+		c.m.Define(name, eval.Primitive{Run: func(_ *eval.Machine, a eval.Args) eval.Value { return run(c, a) }})
+	}
+}
+
+func (c *Container) texts(texts []string) *eval.List {
+	values := make([]eval.Value, len(texts))
+	for i, text := range texts {
+		values[i] = text
+	}
+	return c.m.NewList(values...)
+}
+
+// bean finds a bean by name, by type, or by either.
+func (c *Container) bean(a eval.Args) eval.Value {
+	if b := c.Named(a.Text(0)); b != nil {
+		return c.Instance(b)
+	}
+	typ := a.At(len(a.Positional) - 1)
+	if _, named := typ.(string); named || typ == nil {
+		unknown := c.m.Collaborator("the bean "+a.Text(0), nil)
+		if c.m.InRequest() {
+			unknown.Taint = eval.FromLibrary
+		}
+		return unknown
+	}
+	return c.ofType(typ, "")
+}
+
+// excluded reports whether a configuration switches off a library's, whose name matches a pattern.
+func (c *Container) excluded(a eval.Args) eval.Value {
+	re, err := regexp.Compile(a.Text(0))
+	if err != nil {
+		return nil
+	}
+	return eval.BoolOf(slices.ContainsFunc(c.configurations, func(class *eval.Class) bool {
+		return c.Component(class) != nil && slices.ContainsFunc(c.Finder.Values(class, class.Decl.Annotations, c.def.Excludes), func(v eval.Value) bool {
+			return re.MatchString(eval.NameOf(v) + eval.Spell(strings.Trim(c.m.TextOf(v), eval.Hole)))
+		})
+	}))
+}
+
+// setting gives a key's text, or Nil. With a place as its second argument, it reports the value as an assumption.
+func (c *Container) setting(a eval.Args) eval.Value {
+	key, known := a.At(0).(string)
+	if at, ok := a.At(1).(matrix.Location); ok && known && c.announcing {
+		c.announce(key, at)
+	}
+	switch text, ok := c.Settings.Get(key); {
+	case !known, strings.Contains(text, eval.Hole), !ok && c.Settings.Damaged:
+		return c.m.Unknown("the setting " + key)
+	case ok:
+		return text
+	}
+	return eval.Nil{}
+}
+
+func (c *Container) activeProfiles() []string {
+	if key := c.def.Settings.ActiveProfiles; !c.Settings.Given(key) {
+		c.m.Program.Log.Once(matrix.Assumed, c.Settings.ProfilesAt, "The active profiles are taken to be %s; use --set %s=NAME to try others.", strings.Join(c.Settings.Profiles, ", "), key)
+	}
+	return c.Settings.Profiles
+}
+
+// version gives the version of a dependency as its major number times 100 plus its minor, or Nil.
+func (c *Container) version(a eval.Args) eval.Value {
+	parts := strings.Split(c.classPath.Version(a.Text(0))+".0", ".")
+	major, err := strconv.Atoi(parts[0])
+	if err != nil {
+		return eval.Nil{}
+	}
+	minor, _ := strconv.Atoi(parts[1]) // A suffix counts as 0.
+	return float64(100*major + minor)
+}
+
+func (c *Container) findAnnotation(a eval.Args) eval.Value {
+	var found *eval.Annotation
+	switch on := a.At(0).(type) {
+	case *eval.Class:
+		found = c.Finder.OnClass(on, eval.NameOf(a.At(1)))
+	case *eval.Func:
+		found = c.Finder.OnMethod(on.Class(), on, eval.NameOf(a.At(1)))
+	case *eval.Annotation:
+		found = c.Finder.First(on.On, []*ir.Annotation{on.Decl}, eval.NameOf(a.At(1)))
+	case *eval.Object:
+		// A summary's reflective object holds the declaration that it describes.
+		return c.m.Invoke(on, "whocan_annotation", a.At(1))
+	default:
+		return nil
+	}
+	if found == nil {
+		return eval.Nil{}
+	}
+	return found
+}
+
+var templateField = regexp.MustCompile(`\{(\w+)\}`)
+
+// evaluatePrimitive evaluates a text as an expression: over a root object, for an
+// annotation or a place, and with a map of variables.
+func (c *Container) evaluatePrimitive(a eval.Args) eval.Value {
+	text, _ := a.At(0).(string)
+	root, _ := a.At(1).(*eval.Object)
+	at, _ := a.At(2).(matrix.Location)
+	var in *eval.Class
+	if written, ok := a.At(2).(*eval.Annotation); ok {
+		in, at = written.On, written.Site()
+		text = templateField.ReplaceAllStringFunc(text, func(field string) string {
+			if written.Via == nil || len(written.Via.Class.Overloads(field[1:len(field)-1])) == 0 {
+				return field
+			}
+			var texts []string
+			for _, v := range written.Via.Values(field[1 : len(field)-1]) {
+				texts = append(texts, c.m.TextOf(v))
+			}
+			return strings.Join(texts, ",")
+		})
+	} else if root != nil {
+		in = root.Class
+	}
+	var variables []eval.Named
+	if given, ok := a.At(3).(*eval.Map); ok {
+		c.m.Iterate(given, func(key eval.Value) {
+			variables = append(variables, eval.Named{Name: c.m.TextOf(key), Value: c.m.Call(c.m.Builtin("get"), eval.With(given, key))})
+		})
+	}
+	if in == nil {
+		return nil
+	}
+	if root == nil {
+		return c.evaluate(text, nil, in, at, variables)
+	}
+	return c.evaluate(text, root, in, at, variables)
+}
+
+func (c *Container) evaluate(text string, root eval.Value, in *eval.Class, at matrix.Location, variables []eval.Named) eval.Value {
+	if text == "" || strings.Contains(text, eval.Hole) {
+		return eval.Bool(c.m.FreshAt(eval.Unknown, "the text of an expression could not be worked out", at))
+	}
+	key := expressionKey{text, at.Line}
+	n, ok := c.expressions[key]
+	if !ok {
+		n, _ = spel.Lower(text, int32(max(at.Line, 1))) // A nil tree is reported below.
+		c.expressions[key] = n
+	}
+	if n == nil {
+		return eval.Bool(c.m.FreshAt(eval.Unknown, "the expression "+strconv.Quote(text)+" could not be parsed", at))
+	}
+	variables = append(variables, eval.Named{Name: spel.BeanLookup, Value: c.m.Builtin("bean")})
+	return c.m.EvalIn(in, root, variables, n)
+}
+
+type expressionKey struct {
+	text string
+	line int
+}

@@ -1,0 +1,93 @@
+package eval
+
+import (
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+)
+
+// An AtomKind says who or what decides an atom.
+type AtomKind uint8
+
+// The kinds of atom.
+const (
+	// Unknown is something that the analysis could not work out. Its name says what.
+	Unknown AtomKind = iota
+	// SignedIn holds if the caller has valid credentials.
+	SignedIn
+	// Role and Permission hold if the caller has the one named.
+	Role
+	Permission
+	// Trait is a test of the caller that is a role only if failing it is refused as forbidden.
+	Trait
+	// Data is a test whose outcome the caller can choose, through what is sent.
+	Data
+	// Ownership is Data that compares the caller with an object.
+	Ownership
+	// State is a test of stored data that no part of the request selects.
+	State
+	// Foreign is the answer of a library that was given the request. It is Unknown
+	// if failing it is refused as forbidden, and otherwise Data.
+	Foreign
+)
+
+// An Atom is what a variable of the path condition stands for.
+type Atom struct {
+	Kind AtomKind
+	Name string
+	Site matrix.Location
+}
+
+// Atom describes a variable of the current request, or of set-up code.
+func (m *Machine) Atom(id logic.Atom) Atom {
+	switch {
+	case id < 0:
+		return m.undecided[-id-1]
+	case int(id) < len(m.atoms):
+		return m.atoms[id]
+	}
+	return Atom{Kind: Data}
+}
+
+// SignedIn holds where the caller has valid credentials.
+func (m *Machine) SignedIn() logic.Formula { return m.Logic.Var(0) }
+
+// Fresh makes a new atom. Atoms are numbered afresh in each request, so that formulas are shared.
+func (m *Machine) Fresh(kind AtomKind, name string) logic.Formula {
+	return m.FreshAt(kind, name, m.Site())
+}
+
+// FreshAt is Fresh for an atom that another line than the running one accounts for.
+func (m *Machine) FreshAt(kind AtomKind, name string, at matrix.Location) logic.Formula {
+	if !m.InRequest() {
+		return m.Undecided(name, at)
+	}
+	m.atoms = append(m.atoms, Atom{kind, name, at})
+	return m.Logic.Var(logic.Atom(len(m.atoms) - 1))
+}
+
+// Undecided makes an Unknown atom that means the same in every request.
+func (m *Machine) Undecided(reason string, at matrix.Location) logic.Formula {
+	if reason == "" {
+		reason = "a condition in set-up code could not be worked out"
+	}
+	m.undecided = append(m.undecided, Atom{Unknown, reason, at})
+	return m.Logic.Var(logic.Atom(-len(m.undecided)))
+}
+
+// IsFlag reports whether a role was read from an attribute of the caller, rather than named by a guard.
+func (m *Machine) IsFlag(role string) bool { return m.flags[role] }
+
+// Holds is true where the caller is signed in and has a role, permission or trait.
+func (m *Machine) Holds(kind AtomKind, name string) logic.Formula {
+	if m.words.Is(framework.RolePrefix, name) {
+		kind, name = Role, m.words.Strip(framework.RolePrefix, name)
+	}
+	key := Atom{Kind: kind, Name: name}
+	f, ok := m.named[key]
+	if !ok {
+		f = m.Logic.And(m.SignedIn(), m.Fresh(kind, name))
+		m.named[key] = f
+	}
+	return f
+}

@@ -1,0 +1,429 @@
+package eval
+
+import (
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/program"
+)
+
+// Attr reads a member of a value. One that cannot be found is unknown, except that
+// the absent user has none: reading it raises.
+func (m *Machine) Attr(v Value, name string) Value {
+	return m.eachPresent(v, func(v Value) Value {
+		return m.orElse(m.lookup(v, name), func() Value { return m.unfound(v, name) })
+	})
+}
+
+// eachPresent is Each, except that it raises where a value is Nil because the caller is anonymous.
+// Any other Nil may be the analysis's own mistake, which must not pass for a rejection.
+func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
+	if choice, ok := v.(*Choice); ok && m.InRequest() {
+		for _, alt := range choice.Alts {
+			if alt.Value == (Nil{}) && m.dependsOnSignIn(alt.When) {
+				absent := m.Logic.Without(alt.When, m.SignedIn())
+				m.raiseUnless(m.Logic.Not(absent), m.fault(m.protocol.MissingAttribute), "this fails for an anonymous caller, who has no user")
+			}
+		}
+		v = m.narrow(v)
+	}
+	return m.Each(v, f)
+}
+
+// dependsOnSignIn reports whether a condition holds for every anonymous caller on this path, and not for all others.
+func (m *Machine) dependsOnSignIn(condition logic.Formula) bool {
+	anonymous := m.Logic.Without(m.pc, m.SignedIn())
+	return anonymous != logic.False && m.Logic.Implies(anonymous, condition) && !m.Logic.Implies(m.pc, condition)
+}
+
+func (m *Machine) unfound(v Value, name string) Value {
+	switch v := v.(type) {
+	case *Object:
+		if m.marked(v, anonymousMark) {
+			m.raiseUnless(logic.False, m.fault(m.protocol.MissingAttribute), "an anonymous caller has no "+name)
+			return Nil{}
+		}
+		o := m.Unknown(v.Class.Decl.Name+"."+name, v)
+		o.subject = v.subject
+		if v.fields.epoch == m.epoch && v.fields.find(name) < 0 {
+			v.fields.put(m, name, o)
+		}
+		return o
+	case *Class:
+		o := m.Collaborator(v.Decl.Name+"."+name, nil)
+		o.subject = v
+		return o
+	case *superValue:
+		return m.Unknown(name, v.receiver)
+	case *Opaque:
+		m.mayRaise()
+		return v.attr(name)
+	case *Module:
+		if v.Library {
+			return m.external(v.Name + "." + name)
+		}
+		return m.Collaborator(v.Name+"."+name, nil)
+	}
+	return m.Unknown(name, v)
+}
+
+// lookup finds a member that is declared or was stored. The result may be, or hold, missing.
+func (m *Machine) lookup(v Value, name string) Value {
+	switch v := v.(type) {
+	case *Object:
+		if m.declared {
+			return m.field(v, name)
+		}
+		return m.orElse(v.fields.get(m, name), func() Value { return m.instanceAttr(v, v.Class, nil, name) })
+	case *Opaque:
+		return m.opaqueLookup(v, name)
+	case *Class:
+		return m.classMember(v, nil, name)
+	case *superValue:
+		if class, ok := v.receiver.(*Class); ok {
+			return m.classMember(class, v.after, name)
+		}
+		if class := classOf(v.receiver); class != nil && !m.declared {
+			return m.instanceAttr(v.receiver, class, v.after, name)
+		}
+		return m.lookup(v.receiver, name)
+	case *Module:
+		return m.moduleMember(v, name)
+	case *External:
+		return m.external(v.Name + "." + name)
+	case *Annotation:
+		return v.Element(name)
+	case *Func:
+		return m.funcAttr(v, name)
+	case *Bound:
+		return m.lookup(v.Func, name)
+	case *Builtin:
+		return m.external(v.Symbol + "." + name)
+	}
+	if primitive := m.Profile.Methods[kindOf(v)][name]; primitive != "" {
+		builtin := &Builtin{Symbol: name, Primitive: primitive, Receiver: v}
+		if m.declared {
+			return m.Call(builtin, Args{}) // Such as the length of an array.
+		}
+		return builtin
+	}
+	return missing{}
+}
+
+func classOf(v Value) *Class {
+	switch v := v.(type) {
+	case *Object:
+		return v.Class
+	case *Opaque:
+		return v.class
+	}
+	return nil
+}
+
+// opaqueLookup finds the methods of an unknown value's class. Its fields stay unknown.
+func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
+	if o.class == nil || m.declared {
+		return missing{}
+	}
+	found := m.classAttr(m.Order(o.class), name)
+	if _, field := found.(*Opaque); field || found == (missing{}) {
+		return missing{}
+	}
+	if object, ok := found.(*Object); ok && m.open(object.Class) {
+		return missing{}
+	}
+	return m.bind(found, o, o.class)
+}
+
+// classAttr finds an attribute along a resolution order, in a dynamic language.
+func (m *Machine) classAttr(order []*Class, name string) Value {
+	for i, c := range order {
+		if v := c.scope.vars.get(m, name); v != (missing{}) {
+			return m.orElse(v, func() Value { return m.classAttr(order[i+1:], name) })
+		}
+	}
+	return missing{}
+}
+
+func (m *Machine) instanceAttr(receiver Value, class, after *Class, name string) Value {
+	if name == m.protocol.Class {
+		return class
+	}
+	order := m.orderAfter(class, after)
+	found := m.orElse(m.classAttr(order, name), func() Value {
+		if supplier := m.classAttr(order, m.protocol.Missing); supplier != (missing{}) && name != m.protocol.Call {
+			return m.Call(m.bind(supplier, receiver, class), With(name))
+		}
+		return missing{}
+	})
+	// What a library's class keeps in a class attribute, such as a model's field, differs for each instance.
+	if o, ok := found.(*Opaque); ok && o.Taint == FromSetup && o.subject == nil && o.present && m.InRequest() && m.taintOf(receiver, 0) != 0 {
+		return missing{}
+	}
+	return m.bind(found, receiver, class)
+}
+
+// bind applies a function's binding when it is read from a receiver, which is nil for the class itself.
+func (m *Machine) bind(v, receiver Value, class *Class) Value {
+	return m.Each(v, func(v Value) Value {
+		fn, ok := v.(*Func)
+		switch {
+		case !ok:
+		case fn.binding == bindClass:
+			return &Bound{Receiver: class, Func: fn}
+		case fn.binding == bindClassProperty:
+			return m.Call(fn, With(class))
+		case receiver == nil:
+		case fn.binding == bindProperty:
+			return m.Call(fn, With(receiver))
+		case fn.binding == bindInstance:
+			return &Bound{Receiver: receiver, Func: fn}
+		}
+		return v
+	})
+}
+
+func (m *Machine) classMember(c, after *Class, name string) Value {
+	if m.declared {
+		return m.staticMember(c, name)
+	}
+	switch name {
+	case m.protocol.Name:
+		return c.Decl.Name
+	case m.protocol.Module:
+		return c.Name[:max(0, len(c.Name)-len(c.Decl.Name)-1)]
+	}
+	switch found := m.classAttr(m.orderAfter(c, after), name).(type) {
+	case *Func, *Class, missing:
+		return m.bind(found, nil, c)
+	case *Object:
+		if found.subject == nil && m.open(found.Class) && m.open(c) {
+			found.subject = c
+		}
+		return found
+	case *Opaque:
+		if found.subject == nil && found.Taint == FromSetup && found.present && m.open(c) {
+			return missing{}
+		}
+		return m.enumMember(c, name, found)
+	default:
+		return m.enumMember(c, name, found)
+	}
+}
+
+// enumMember turns an attribute of an enumeration into its constant, once.
+func (m *Machine) enumMember(c *Class, name string, value Value) Value {
+	if !m.classMarked(c, enumMark) || c.Library() {
+		return m.bind(value, nil, c)
+	}
+	if pair, ok := value.(*List); ok && len(pair.Items) > 0 {
+		value = pair.Items[0].Value
+	}
+	var constant *Object
+	m.Setup(func() {
+		constant = m.NewObject(c)
+		constant.Constant = name
+		constant.fields.put(m, "name", name)
+		constant.fields.put(m, "value", value)
+		c.scope.vars.put(m, name, constant)
+	})
+	return constant
+}
+
+func (m *Machine) attrsOf(fn *Func) *table[string] {
+	if fn.attrs == nil {
+		fn.attrs = &table[string]{epoch: fn.scope.vars.epoch, born: fn.scope.vars.born}
+	}
+	return fn.attrs
+}
+
+func (m *Machine) funcAttr(fn *Func, name string) Value {
+	return m.orElse(m.attrsOf(fn).get(m, name), func() Value {
+		switch {
+		case name == m.protocol.Name:
+			return fn.Decl.Name
+		case name == m.protocol.Module && fn.scope.module != nil:
+			return fn.scope.module.Name
+		case fn.binding == bindProperty:
+			// A property's setter and deleter leave its getter in place.
+			return &Builtin{Symbol: name, Primitive: "first", Receiver: fn}
+		}
+		return missing{}
+	})
+}
+
+// has is the condition under which a value has a member.
+func (m *Machine) has(v Value, name string) (found Value, condition logic.Formula) {
+	found = m.lookup(v, name)
+	absent := m.where(found, func(alt Value) logic.Formula { return formula(alt == missing{}) })
+	if absent == logic.False {
+		return found, logic.True
+	}
+	class, isClass := v.(*Class)
+	if !isClass {
+		class = classOf(v)
+	}
+	if _, unknown := v.(*Opaque); !unknown && (class == nil || !m.open(class)) {
+		return found, m.Logic.Not(absent)
+	}
+	member := m.unfound(v, name)
+	found = m.orElse(found, func() Value { return member })
+	return found, m.Logic.Or(m.Logic.Not(absent), m.where(member, m.present))
+}
+
+// SetAttr stores a member of a value.
+func (m *Machine) SetAttr(target Value, name string, v Value) {
+	m.Each(target, func(target Value) Value {
+		switch target := target.(type) {
+		case *Object:
+			if m.declared && m.pc != target.fields.born {
+				m.field(target, name) // The initial value stays on the other paths.
+			}
+			stored := v
+			if !m.frame.scope.file.Library && m.marked(target, storeHook) {
+				stored = m.Each(v, func(v Value) Value { return m.Invoke(target, storeHook, name, v) })
+			}
+			target.fields.set(m, name, stored)
+		case *Class:
+			m.start(target)
+			target.scope.vars.set(m, name, v)
+		case *Module:
+			m.run(target).vars.set(m, name, v)
+		case *Func:
+			m.attrsOf(target).set(m, name, v)
+		case *Opaque:
+			if m.InHandler() {
+				m.observer.Acted(false)
+			}
+		}
+		return Nil{}
+	})
+}
+
+// NameOf is the qualified name of a class, function or symbol, or of an object's class.
+func NameOf(v Value) string {
+	switch v := v.(type) {
+	case *Object:
+		return v.Class.Name
+	case *Module:
+		return v.Name
+	case *Annotation:
+		return v.Type
+	case *Bound:
+		return NameOf(v.Func)
+	case *Func:
+		if c := v.Class(); c != nil {
+			return c.Name + "." + v.Decl.Name
+		}
+		if v.scope.module != nil {
+			return v.Module() + "." + v.Decl.Name
+		}
+		return v.Decl.Name
+	}
+	return typeName(v)
+}
+
+// Label is the name that a constant gives to a role or the like.
+func (m *Machine) Label(v Value) (string, bool) {
+	switch v := v.(type) {
+	case string:
+		return v, true
+	case float64:
+		return formatNumber(v), true
+	case *External:
+		name := program.SimpleName(v.Name)
+		return name, isShouted(name)
+	case *Object:
+		if text, ok := v.fields.raw("value").(string); ok && v.Constant != "" && !m.declared {
+			return text, true
+		}
+		if m.marked(v, labelHook) {
+			return m.Label(m.Invoke(v, labelHook))
+		}
+		return v.Constant, v.Constant != ""
+	}
+	return "", false
+}
+
+// isShouted reports whether a name is written as constants are.
+func isShouted(name string) bool {
+	for _, c := range name {
+		if c >= 'a' && c <= 'z' {
+			return false
+		}
+	}
+	return name != ""
+}
+
+func (m *Machine) index(container, key Value) Value {
+	return m.eachPresent(container, func(container Value) Value {
+		return m.Each(key, func(key Value) Value {
+			switch c := container.(type) {
+			case *Map:
+				return m.orElse(m.entry(c, key), func() Value {
+					if m.try != nil {
+						m.raiseUnless(logic.False, m.fault(m.protocol.MissingKey), "")
+					}
+					return m.Unknown("an entry", key)
+				})
+			case *List:
+				return m.element(c, key)
+			case string:
+				if i, ok := key.(float64); ok {
+					return m.slice(c, i, upperBound(i))
+				}
+			case *Class, *External, *Builtin:
+				if class, ok := c.(*Class); !ok || !m.classMarked(class, enumMark) {
+					return c // The arguments of a generic type.
+				}
+			case *Object:
+				if getter := m.lookup(c, m.protocol.GetItem); getter != (missing{}) && !m.declared {
+					return m.Call(getter, With(key))
+				}
+			case *Opaque:
+				m.mayRaise()
+				if label, ok := m.Label(key); ok {
+					return m.inputNamed(c, label)
+				}
+			}
+			return m.Unknown("an element", container, key)
+		})
+	})
+}
+
+func upperBound(i float64) Value {
+	if i == -1 {
+		return Nil{}
+	}
+	return i + 1
+}
+
+func (m *Machine) assign(target *ir.Node, v Value) {
+	switch target.Op {
+	case ir.Name:
+		m.setName(target.Text, v)
+	case ir.Declare:
+		m.frame.scope.vars.set(m, target.Text, v)
+		m.typed(v, target.B)
+	case ir.Attr:
+		m.SetAttr(m.Eval(target.A), target.Text, v)
+	case ir.Index:
+		container, key := m.Eval(target.A), m.Eval(target.B)
+		m.Each(container, func(container Value) Value { return m.setItem(container, key, v) })
+	case ir.Slice:
+		if list, ok := m.Eval(target.A).(*List); ok {
+			m.splice(list, m.evalOr(target.B), m.evalOr(target.C), v)
+		}
+	case ir.Sequence:
+		for i, part := range target.List {
+			if part.Op == ir.Spread {
+				m.assign(part.A, m.Each(v, func(v Value) Value { return m.slice(v, float64(i), upperBound(float64(i-len(target.List)))) }))
+				target = &ir.Node{List: target.List[i+1:]}
+				for j, after := range target.List {
+					m.assign(after, m.index(v, float64(j-len(target.List))))
+				}
+				return
+			}
+			m.assign(part, m.index(v, float64(i)))
+		}
+	}
+}

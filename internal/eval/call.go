@@ -1,0 +1,345 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+)
+
+// Call calls a value.
+func (m *Machine) Call(callee Value, args Args) Value {
+	if !m.spend() {
+		return Nil{}
+	}
+	if choice, ok := callee.(*Choice); ok {
+		return m.Each(choice, func(callee Value) Value { return m.Call(callee, args) })
+	}
+	if callee == m.handler && !m.InHandler() {
+		return m.Handle(func() Value { return m.Call(callee, args) })
+	}
+	return m.link(m.dispatch(callee, args), args)
+}
+
+// Handle runs call as the request's handler, within the bounds of a handler's opening.
+func (m *Machine) Handle(call func() Value) Value {
+	return m.observer.Handle(func() Value {
+		rest, try := max(0, m.fuel-OpeningFuel), m.try
+		m.fuel, m.opening, m.try = m.fuel-rest, m.frame.depth+1, nil
+		result := call()
+		m.fuel, m.opening, m.try = max(m.fuel, 0)+rest, 0, try
+		return result
+	})
+}
+
+func (m *Machine) dispatch(callee Value, args Args) Value {
+	switch c := callee.(type) {
+	case *Func:
+		if c.Unseen == "" {
+			return m.callFunc(c, nil, args)
+		}
+		if m.observer != nil {
+			m.observer.Unseen(c.Unseen, c.Site)
+		}
+		return m.Call(c.Wrapped, args)
+	case *Bound:
+		switch {
+		case c.Func == nil:
+			return m.callReference(c, args)
+		case m.declared:
+			return m.callFunc(c.Func.(*Func), c.Receiver, args)
+		}
+		return m.Call(c.Func, args.prepend(c.Receiver))
+	case *Builtin:
+		return m.callBuiltin(c, args)
+	case *Class:
+		if !m.classMarked(c, enumMark) {
+			return m.Instantiate(c, args)
+		}
+		return args.Or(0, "value")
+	case *Object:
+		if method := m.lookup(c, m.protocol.Call); method != (missing{}) && !m.declared {
+			return m.Call(method, args)
+		}
+	case *External:
+		o, _ := asOpaque(c)
+		return m.callUnseen(o, true, args)
+	case *Opaque:
+		// What a library's factory returned is as much a library function as the factory.
+		return m.callUnseen(c, c.Taint == FromSetup && c.subject == nil, args)
+	}
+	return m.callUnseen(m.Unknown(NameOf(callee), callee), false, args)
+}
+
+func (m *Machine) callBuiltin(b *Builtin, args Args) Value {
+	if b.Receiver != nil {
+		args = args.prepend(b.Receiver)
+	}
+	if result := m.runPrimitive(b.Primitive, args); result != nil {
+		return result
+	}
+	m.mayRaise()
+	return m.Unknown(b.Symbol, args.all()...)
+}
+
+// link notes that a call made a new callable around its first argument, as decorators do.
+func (m *Machine) link(result Value, args Args) Value {
+	if m.declared || m.InHandler() || len(args.Positional) == 0 {
+		return result
+	}
+	inner := args.At(0)
+	switch inner.(type) {
+	case *Func, *Bound, *External, *Opaque, *Object, *Choice:
+	default:
+		return result
+	}
+	if o, ok := inner.(*Object); ok && o.Wrapped == nil || slices.Contains(Layers(inner), result) {
+		return result
+	}
+	switch outer := result.(type) {
+	case *Func:
+		if outer.Wrapped == nil && outer.scope.fn != nil && outer.scope.holds(inner) {
+			outer.Wrapped, outer.Site = inner, m.Site()
+		}
+	case *Object:
+		if _, isFunc := inner.(*Func); isFunc && outer.Wrapped == nil && slices.Contains(outer.fields.values, inner) {
+			outer.Wrapped = inner
+		}
+	}
+	return result
+}
+
+// holds reports whether a closure over this scope can see a value.
+func (s *Scope) holds(v Value) bool {
+	for ; s != nil && s.fn != nil; s = s.parent {
+		if slices.Contains(s.vars.values, v) {
+			return true
+		}
+	}
+	return false
+}
+
+// Layers lists a callable and those that it wraps, the innermost last.
+func Layers(v Value) []Value {
+	var layers []Value
+	for v != nil && len(layers) < maxDepth {
+		layers = append(layers, v)
+		switch outer := v.(type) {
+		case *Func:
+			v = outer.Wrapped
+		case *Bound:
+			v = outer.Func
+		case *Object:
+			v = outer.Wrapped
+		default:
+			v = nil
+		}
+	}
+	return layers
+}
+
+// tooDeep reports whether a call would pass the limits on depth or recursion.
+func (m *Machine) tooDeep(fn *Func) bool {
+	if m.frame.depth > maxDepth {
+		return true
+	}
+	if !m.InRequest() || fn.Library() {
+		return false
+	}
+	active, own := 0, 0
+	for f := m.frame; f != nil; f = f.parent {
+		if f.scope.fn != nil && f.scope.fn.Decl == fn.Decl {
+			active++
+		}
+		if m.InHandler() && f.depth >= m.opening && !f.scope.file.Library {
+			own++
+		}
+	}
+	return active >= maxRecursion || own > OpeningDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
+}
+
+func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
+	if fn.Decl.Body == nil {
+		callee := m.Collaborator(fn.Class().Decl.Name+"."+fn.Decl.Name, nil)
+		result := m.callUnseen(callee, false, args)
+		m.inScope(fn.scope, fn.Decl.Line, func() { m.typed(result, fn.Decl.Result) })
+		return result
+	}
+	if m.tooDeep(fn) {
+		if m.InHandler() {
+			return m.Unknown(fn.Decl.Name, append(args.all(), this, m.Input(""))...)
+		}
+		m.abandon()
+		return Nil{}
+	}
+	scope := m.newScope(fn.scope)
+	if scope.fn = fn; !m.declared {
+		for scope.parent.classBody {
+			scope.parent = scope.parent.parent
+		}
+		if fn.scope.classBody {
+			scope.this = args.At(0)
+		}
+	} else if fn.Decl.Name != "" {
+		scope.this = this
+	}
+	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line}
+	m.frame = f
+	m.bindParams(fn, args)
+	if fn.Decl.Flags&ir.Damaged != 0 {
+		m.broken()
+	}
+	var result Value = Nil{}
+	if fn.Decl.Flags&ir.Generator != 0 {
+		list := m.NewList()
+		result, f.yield = list, func(_, v Value) { m.push(list, v) }
+	}
+	m.exec(fn.Decl.Body)
+	m.frame = f.parent
+	if m.pc != logic.False || len(f.returns) == 0 {
+		f.returns = append(f.returns, Alt{m.pc, result})
+	}
+	for _, exit := range f.returns {
+		m.pc = m.Logic.Or(m.pc, exit.When)
+	}
+	if f.yield != nil {
+		return result
+	}
+	return m.merge(f.returns)
+}
+
+func (m *Machine) bindParams(fn *Func, args Args) {
+	vars := &m.frame.scope.vars
+	vars.keys, vars.values = make([]string, 0, len(fn.Decl.Params)+2), make([]Value, 0, len(fn.Decl.Params)+2)
+	positional, named := args.Positional, args.Named
+	for _, p := range fn.Decl.Params {
+		var v Value
+		byName := slices.IndexFunc(named, func(n Named) bool { return n.Name == p.Name })
+		switch {
+		case p.Gather == ir.RestPositional:
+			v, positional = m.gather(positional, args.Rest), nil
+		case p.Gather == ir.RestNamed:
+			rest := m.NewMap()
+			for _, n := range named {
+				rest.entries.put(m, n.Name, n.Value)
+			}
+			v, rest.Rest = rest, args.Rest
+		case p.Gather == ir.One && len(positional) > 0:
+			v, positional = positional[0], positional[1:]
+		case byName >= 0:
+			v, named = named[byName].Value, slices.Delete(slices.Clone(named), byName, byName+1)
+		case p.Value != nil && (args.Rest == nil || fn.Library()):
+			m.inScope(fn.scope, p.Line, func() { v = m.Eval(p.Value) })
+		case args.Rest != nil:
+			v = args.Rest.attr(p.Name)
+		case m.InRequest():
+			v = m.Input(p.Name)
+		default:
+			v = m.Unknown(p.Name)
+		}
+		vars.put(m, p.Name, v)
+		m.typed(v, p.Type)
+	}
+}
+
+// gather makes the list of a variadic parameter. In a declared language, an array may be passed whole.
+func (m *Machine) gather(values []Value, rest *Opaque) Value {
+	if m.declared && len(values) == 1 {
+		return m.Each(values[0], func(v Value) Value {
+			if _, ok := v.(*List); ok {
+				return v
+			}
+			return m.NewList(v)
+		})
+	}
+	list := m.NewList(values...)
+	if rest != nil {
+		m.push(list, many{rest})
+	}
+	return list
+}
+
+// arguments evaluates a list of arguments, expanding spreads.
+func (m *Machine) arguments(nodes []*ir.Node) Args {
+	args := Args{Positional: make([]Value, 0, len(nodes))}
+	for _, n := range nodes {
+		switch n.Op {
+		case ir.Keyword:
+			args.Named = append(args.Named, Named{n.Text, m.Eval(n.A)})
+		case ir.Spread:
+			for _, item := range m.items(m.Eval(n.A)) {
+				if rest, unknown := item.Value.(many); unknown {
+					args.Rest = rest.element
+				} else {
+					args.Positional = append(args.Positional, item.Value)
+				}
+			}
+		case ir.SpreadMap:
+			spread := m.NewMap()
+			m.update(spread, m.Eval(n.A))
+			for _, key := range spread.entries.keys {
+				name, _ := key.(string)
+				if v := spread.entries.get(m, key); v != (missing{}) {
+					args.Named = append(args.Named, Named{name, m.orElse(v, func() Value { return Nil{} })})
+				}
+			}
+			if spread.Rest != nil {
+				args.Rest = spread.Rest
+			}
+		default:
+			args.Positional = append(args.Positional, m.Eval(n))
+		}
+	}
+	return args
+}
+
+// evalCall evaluates a Call node.
+func (m *Machine) evalCall(n *ir.Node) Value {
+	var target Value
+	switch callee := n.A; {
+	case callee.Op == ir.Attr:
+		target = m.Eval(callee.A)
+	case !m.declared, callee.Op == ir.Lambda, callee.Op == ir.Name && m.frame.scope.holder(callee.Text) != nil && !startsLetter(callee.Text):
+		target = m.Eval(callee)
+		if b, ok := target.(*Builtin); ok && m.primitives[b.Primitive].ignoresArguments {
+			return m.Call(b, Args{})
+		}
+	}
+	args := m.arguments(n.List)
+	m.frame.line = n.Line
+	switch {
+	case m.pc == logic.False:
+	case n.A.Op == ir.Attr:
+		return m.invoke(target, n.A.Text, args)
+	case target != nil:
+		return m.Call(target, args)
+	case n.A.Op == ir.Name:
+		return m.callBare(n.A.Text, args)
+	default:
+		m.delegate(n.A.Op == ir.Super, args)
+	}
+	return Nil{}
+}
+
+// startsLetter is false of the names that lowering invents, which no method can have.
+func startsLetter(name string) bool { return name[0] >= 'A' }
+
+// decorate applies decorators to a function or class, the innermost first.
+func (m *Machine) decorate(v Value, decorators []*ir.Node) Value {
+	for _, n := range slices.Backward(decorators) {
+		decorator := m.Eval(n)
+		m.frame.line = n.Line
+		target := v
+		v = m.Each(decorator, func(decorator Value) Value {
+			class, isClass := target.(*Class)
+			if o, unseen := asOpaque(decorator); unseen && isClass {
+				class.Decorators = append(class.Decorators, o.Name)
+				return class
+			} else if fn, isFunc := target.(*Func); unseen && isFunc {
+				return m.wrapUnseen(o.Name, fn)
+			}
+			return m.Call(decorator, With(target))
+		})
+	}
+	return v
+}

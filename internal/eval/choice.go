@@ -1,0 +1,146 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/logic"
+)
+
+// merge makes one value of alternatives whose conditions exclude one another.
+func (m *Machine) merge(alts []Alt) Value {
+	if len(alts) == 1 {
+		return alts[0].Value
+	}
+	var merged []Alt
+	for _, alt := range alts {
+		if choice, ok := alt.Value.(*Choice); ok {
+			for _, inner := range choice.Alts {
+				merged = m.addAlt(merged, Alt{m.Logic.And(alt.When, inner.When), inner.Value})
+			}
+		} else {
+			merged = m.addAlt(merged, alt)
+		}
+	}
+	switch {
+	case len(merged) == 0:
+		return Nil{}
+	case len(merged) == 1:
+		return merged[0].Value
+	case len(merged) > maxAlts:
+		return m.Unknown("a value with too many possibilities", &Choice{merged})
+	}
+	return &Choice{merged}
+}
+
+func (m *Machine) addAlt(alts []Alt, alt Alt) []Alt {
+	if alt.When == logic.False {
+		return alts
+	}
+	for i, old := range alts {
+		a, oldIsBool := old.Value.(Bool)
+		b, newIsBool := alt.Value.(Bool)
+		switch {
+		case oldIsBool && newIsBool:
+			alts[i].Value = Bool(m.Logic.If(alt.When, logic.Formula(b), logic.Formula(a)))
+		case old.Value != alt.Value && !interchangeable(old.Value, alt.Value):
+			continue
+		case old.Value != alt.Value:
+			// Neither one's tests may be taken to hold of the other.
+			alts[i].Value = old.Value.(*Opaque).blank()
+		}
+		alts[i].When = m.Logic.Or(old.When, alt.When)
+		return alts
+	}
+	return append(alts, alt)
+}
+
+// narrow drops the alternatives of a value that the current path rules out.
+func (m *Machine) narrow(v Value) Value {
+	choice, ok := v.(*Choice)
+	if !ok {
+		return v
+	}
+	impossible := func(alt Alt) bool { return m.Logic.And(m.pc, alt.When) == logic.False }
+	if !slices.ContainsFunc(choice.Alts, impossible) {
+		return v
+	}
+	return m.merge(slices.DeleteFunc(slices.Clone(choice.Alts), impossible))
+}
+
+// Each runs f on each alternative of a value, under its condition, and merges the results.
+func (m *Machine) Each(v Value, f func(Value) Value) Value {
+	choice, ok := v.(*Choice)
+	if !ok {
+		return f(v)
+	}
+	start, end := m.pc, logic.False
+	results := make([]Alt, 0, len(choice.Alts))
+	for _, alt := range choice.Alts {
+		if m.pc = m.Logic.And(start, alt.When); m.pc != logic.False {
+			result := f(alt.Value)
+			results = append(results, Alt{m.pc, result})
+			end = m.Logic.Or(end, m.pc)
+		}
+	}
+	m.pc = end
+	return m.merge(results)
+}
+
+// branch runs then where a condition holds and otherwise elsewhere, and merges their values.
+func (m *Machine) branch(condition logic.Formula, then, otherwise func() Value) Value {
+	yes, no := m.Logic.And(m.pc, condition), m.Logic.Without(m.pc, condition)
+	switch {
+	case no == logic.False:
+		return then()
+	case yes == logic.False:
+		return otherwise()
+	}
+	m.pc = yes
+	a := then()
+	yes, m.pc = m.pc, no
+	b := otherwise()
+	no = m.pc
+	m.pc = m.Logic.Or(yes, no)
+	return m.merge([]Alt{{yes, a}, {no, b}})
+}
+
+// where is the condition under which a value satisfies a test of its alternatives.
+func (m *Machine) where(v Value, test func(Value) logic.Formula) logic.Formula {
+	choice, ok := v.(*Choice)
+	if !ok {
+		return test(v)
+	}
+	holds := logic.False
+	m.Each(choice, func(alt Value) Value {
+		result := test(alt)
+		holds = m.Logic.Or(holds, m.Logic.And(m.pc, result))
+		return Nil{}
+	})
+	return m.simplify(holds)
+}
+
+// simplify replaces a formula that the current path decides by a constant.
+func (m *Machine) simplify(f logic.Formula) logic.Formula {
+	switch m.Logic.And(m.pc, f) {
+	case logic.False:
+		return logic.False
+	case m.pc:
+		return logic.True
+	}
+	return f
+}
+
+// orElse replaces the missing alternatives of a slot's value.
+func (m *Machine) orElse(v Value, fallback func() Value) Value {
+	switch v := v.(type) {
+	case missing:
+		return fallback()
+	case *Choice:
+		if slices.ContainsFunc(v.Alts, func(alt Alt) bool { return alt.Value == missing{} }) {
+			return m.Each(v, func(alt Value) Value { return m.orElse(alt, fallback) })
+		}
+	}
+	return v
+}
+
+func formula(b bool) logic.Formula { return logic.Formula(BoolOf(b)) }

@@ -1,0 +1,247 @@
+package eval
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+)
+
+// Eval evaluates an expression in the current frame.
+func (m *Machine) Eval(n *ir.Node) Value {
+	if !m.spend() {
+		return Nil{}
+	}
+	scope := m.frame.scope
+	switch n.Op {
+	case ir.Nil:
+		return Nil{}
+	case ir.Bool:
+		return BoolOf(n.Text == "true")
+	case ir.Str:
+		return n.Text
+	case ir.Num:
+		if number, err := strconv.ParseFloat(strings.ReplaceAll(n.Text, "_", ""), 64); err == nil {
+			return number
+		}
+	case ir.Template:
+		var text Value = ""
+		for _, part := range n.List {
+			text = m.concat(text, m.Eval(part))
+		}
+		return text
+	case ir.Name:
+		return m.name(scope, n.Text)
+	case ir.This:
+		if scope.this != nil {
+			return scope.this
+		}
+	case ir.Super:
+		return m.super(n)
+	case ir.Attr:
+		owner := m.Eval(n.A)
+		m.frame.line = n.Line
+		return m.Attr(owner, n.Text)
+	case ir.Index:
+		return m.index(m.Eval(n.A), m.Eval(n.B))
+	case ir.Slice:
+		whole, from, to := m.Eval(n.A), m.evalOr(n.B), m.evalOr(n.C)
+		return m.Each(whole, func(whole Value) Value { return m.slice(whole, from, to) })
+	case ir.Call:
+		return m.evalCall(n)
+	case ir.New:
+		return m.create(n)
+	case ir.Sequence, ir.Mapping:
+		return m.collection(n)
+	case ir.Collect, ir.Yield:
+		return m.collect(n)
+	case ir.Binary:
+		a, b := m.Eval(n.A), m.Eval(n.B)
+		m.frame.line = n.Line
+		return m.binary(n.Text, a, b)
+	case ir.Unary:
+		return m.unary(n.Text, m.Eval(n.A))
+	case ir.Not:
+		return Bool(m.Logic.Not(m.Truth(m.Eval(n.A))))
+	case ir.And, ir.Or:
+		return m.shortCircuit(n)
+	case ir.Choose:
+		return m.branch(m.test(n.A), func() Value { return m.Eval(n.B) }, func() Value { return m.Eval(n.C) })
+	case ir.Lambda:
+		return &Func{Decl: n.Func, scope: scope, Site: scope.at(n.Line)}
+	case ir.Assign:
+		return m.evalAssign(n)
+	case ir.Cast:
+		return m.cast(m.Eval(n.A), n.B)
+	case ir.Is:
+		return m.is(n)
+	case ir.Type:
+		return m.TypeIn(scope, n)
+	case ir.MethodRef:
+		return &Bound{Receiver: m.Eval(n.A), Name: n.Text}
+	case ir.Broken:
+		m.frame.line = n.Line
+		m.broken()
+	}
+	return m.Unknown("an expression")
+}
+
+// EvalIn evaluates an expression as if it stood in a class, with a receiver and variables of its own.
+func (m *Machine) EvalIn(class *Class, this Value, vars []Named, n *ir.Node) (v Value) {
+	scope := m.newScope(class.scope)
+	scope.this = this
+	for _, variable := range vars {
+		scope.vars.put(m, variable.Name, variable.Value)
+	}
+	m.inScope(scope, n.Line, func() { v = m.Eval(n) })
+	return v
+}
+
+func (m *Machine) evalOr(n *ir.Node) Value {
+	if n == nil {
+		return Nil{}
+	}
+	return m.Eval(n)
+}
+
+// test evaluates the condition of a branch.
+func (m *Machine) test(n *ir.Node) logic.Formula {
+	f := m.frame
+	f.testing++
+	condition := m.Truth(m.Eval(n))
+	f.testing--
+	if condition > logic.True && m.observer != nil && !f.scope.file.Library {
+		f.line = n.Line
+		m.observer.Tested(condition, "")
+	}
+	return condition
+}
+
+func (m *Machine) super(n *ir.Node) Value {
+	scope := m.frame.scope
+	after := scope.class
+	if class, ok := m.evalOr(n.A).(*Class); ok {
+		after = class
+	}
+	if scope.this == nil || after == nil {
+		return m.Unknown("super")
+	}
+	return m.Each(scope.this, func(this Value) Value { return &superValue{this, after} })
+}
+
+func (m *Machine) shortCircuit(n *ir.Node) Value {
+	left := m.Eval(n.A)
+	truth := m.Truth(left)
+	keep, right := func() Value { return m.narrow(left) }, func() Value { return m.Eval(n.B) }
+	if n.Op == ir.And {
+		return m.branch(truth, right, keep)
+	}
+	return m.branch(truth, keep, right)
+}
+
+func (m *Machine) evalAssign(n *ir.Node) Value {
+	var v Value
+	switch holder := m.frame.scope.holder(n.B.Text); {
+	case n.Text != "":
+		old, operand := m.Eval(n.A), m.Eval(n.B)
+		v = m.Each(old, func(old Value) Value {
+			if list, ok := old.(*List); ok && n.Text == "+" {
+				m.extend(list, operand)
+				return list
+			}
+			return m.binary(n.Text, old, operand)
+		})
+	case n.B.Op == ir.Name && holder != nil && n.A.Op == ir.Attr && isLazy(holder.vars.raw(n.B.Text)):
+		// A constructor that only stores what it was given does not force it.
+		m.assign(n.A, holder.vars.raw(n.B.Text))
+		return Nil{}
+	default:
+		v = m.Eval(n.B)
+	}
+	m.assign(n.A, v)
+	return v
+}
+
+func isLazy(v Value) bool {
+	_, ok := v.(*lazy)
+	return ok
+}
+
+// cast raises where text that stands for the anonymous user is taken for an object.
+func (m *Machine) cast(v Value, typ *ir.Node) Value {
+	if _, mixed := v.(*Choice); mixed && m.InRequest() && m.protocol.Kinds[typ.Text] == "" && typ.Text != "Object" {
+		wrong := m.where(v, func(alt Value) logic.Formula {
+			return formula(kindOf(alt) == "string" || m.marked(alt, anonymousMark) && m.instanceOf(alt, m.Eval(typ)) == False)
+		})
+		if m.dependsOnSignIn(wrong) {
+			m.raiseUnless(m.Logic.Or(m.SignedIn(), m.Logic.Not(wrong)), m.fault(m.protocol.BadCast), "this cast fails for an anonymous caller")
+			v = m.narrow(v)
+		}
+	}
+	m.typed(v, typ)
+	return v
+}
+
+func (m *Machine) is(n *ir.Node) Value {
+	v, typ := m.Eval(n.A), m.Eval(n.B)
+	if n.Text != "" {
+		m.frame.scope.vars.set(m, n.Text, v)
+		m.typed(v, n.B)
+	}
+	return m.Each(v, func(v Value) Value { return m.instanceOf(v, typ) })
+}
+
+func (m *Machine) collection(n *ir.Node) Value {
+	if n.Op == ir.Mapping {
+		entries := m.NewMap()
+		for _, part := range n.List {
+			if part.Op == ir.Pair {
+				m.setItem(entries, m.Eval(part.A), m.Eval(part.B))
+			} else if part.Op == ir.SpreadMap {
+				m.update(entries, m.Eval(part.A))
+			}
+		}
+		return entries
+	}
+	m.frame.line = n.Line
+	list := m.NewList()
+	for _, part := range n.List {
+		if part.Op == ir.Spread {
+			m.extend(list, m.Eval(part.A))
+		} else {
+			m.push(list, m.Eval(part))
+		}
+	}
+	return list
+}
+
+func (m *Machine) collect(n *ir.Node) Value {
+	if n.Op == ir.Yield {
+		switch yield := m.frame.yield; {
+		case yield == nil:
+		case n.B != nil:
+			yield(m.Eval(n.A), m.Eval(n.B))
+		case n.A.Op == ir.Spread:
+			m.Iterate(m.Eval(n.A.A), func(v Value) { yield(nil, v) })
+		default:
+			yield(nil, m.Eval(n.A))
+		}
+		return Nil{}
+	}
+	list, entries := m.NewList(), m.NewMap()
+	m.inScope(m.newScope(m.frame.scope), n.Line, func() {
+		m.frame.yield = func(key, v Value) {
+			if key != nil {
+				m.setItem(entries, key, v)
+			} else {
+				m.push(list, v)
+			}
+		}
+		m.exec(n.A)
+	})
+	if n.Text == "map" {
+		return entries
+	}
+	return list
+}

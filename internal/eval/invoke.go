@@ -1,0 +1,350 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+)
+
+// This file chooses and calls methods and constructors in languages that overload them.
+
+// Invoke calls a method of a value by name.
+func (m *Machine) Invoke(receiver Value, name string, args ...Value) Value {
+	return m.invoke(receiver, name, With(args...))
+}
+
+func (m *Machine) invoke(receiver Value, name string, args Args) Value {
+	return m.eachPresent(receiver, func(receiver Value) Value {
+		o, unknown := receiver.(*Opaque)
+		switch {
+		case m.declared:
+			return m.invokeDeclared(receiver, name, args)
+		case unknown:
+			if method := m.opaqueLookup(o, name); method != (missing{}) {
+				return m.Call(method, args)
+			}
+			return m.callOpaque(o, name, args)
+		}
+		return m.Call(m.Attr(receiver, name), args)
+	})
+}
+
+func (m *Machine) invokeDeclared(receiver Value, name string, args Args) Value {
+	var after *Class
+	if super, ok := receiver.(*superValue); ok {
+		receiver, after = super.receiver, super.after
+	}
+	switch r := receiver.(type) {
+	case *Object:
+		if fn := m.overload(r.Class, after, name, args); fn != nil {
+			if r.Managed && m.observer != nil && m.frame.scope.this != receiver {
+				m.observer.Enter(fn, r, args)
+			}
+			return m.callFunc(fn, r, args)
+		}
+		if !m.marked(r, missingHook) {
+			if v := m.accessor(r, name, args); v != nil {
+				return v
+			}
+		}
+	case *Class:
+		if fn := m.overload(r, nil, name, args); fn != nil {
+			return m.callFunc(fn, nil, args)
+		}
+		if r.Decl.Flags&ir.Enum != 0 && m.Profile.Methods["enum"][name] != "" {
+			return m.Call(&Builtin{Symbol: name, Primitive: m.Profile.Methods["enum"][name], Receiver: r}, args)
+		}
+		// A class may inherit static methods from a library's.
+		for _, base := range m.Order(r) {
+			if m.Profile.Functions[base.Name+"."+name] != "" {
+				return m.Call(m.external(base.Name+"."+name), args)
+			}
+		}
+	case *Opaque:
+		return m.callOpaque(r, name, args)
+	case *External:
+		if v := m.callMethodPrimitive(r, name, args); v != nil {
+			return v
+		}
+		return m.Call(m.Attr(r, name), args)
+	case *Annotation:
+		if v := r.Element(name); v != (missing{}) {
+			return v
+		}
+	case *Func, *Bound, *Builtin:
+		// Whatever a functional interface calls its one method.
+		return m.Call(r, args)
+	}
+	if v := m.callMethodPrimitive(receiver, name, args); v != nil {
+		return v
+	}
+	if m.marked(receiver, missingHook) {
+		return m.Invoke(receiver, missingHook, name, m.NewList(args.Positional...))
+	}
+	if m.marked(receiver, anonymousMark) {
+		return m.unfound(receiver, name)
+	}
+	callee := m.Unknown(NameOf(receiver), receiver).derive(name)
+	return m.callUnseen(callee, false, args)
+}
+
+func (m *Machine) callMethodPrimitive(receiver Value, name string, args Args) Value {
+	kind := kindOf(receiver)
+	if e, ok := receiver.(*External); ok {
+		if _, constant := m.Label(e); !constant {
+			return nil
+		}
+		kind = "object"
+	}
+	for _, kind := range []string{kind, "object"} {
+		if primitive := m.Profile.Methods[kind][name]; primitive != "" {
+			return m.runPrimitive(primitive, args.prepend(receiver))
+		}
+	}
+	return nil
+}
+
+// accessor stands in for the getters and setters that records and code generators supply.
+func (m *Machine) accessor(o *Object, name string, args Args) Value {
+	for _, prefix := range []string{"", "get", "is", "set"} {
+		property, ok := propertyOf(name, prefix)
+		if prefix == "" {
+			property, ok = name, true
+		}
+		if _, field := m.FieldOf(o.Class, property); !ok || field == nil {
+			continue
+		}
+		if prefix == "set" && len(args.Positional) == 1 {
+			m.SetAttr(o, property, args.At(0))
+			return o
+		}
+		if len(args.Positional) == 0 {
+			return m.Attr(o, property)
+		}
+	}
+	return nil
+}
+
+// overload picks the method that fits its arguments best, the nearest in the order among equals.
+func (m *Machine) overload(c, after *Class, name string, args Args) *Func {
+	var candidates []*Func
+	for _, owner := range m.orderAfter(c, after) {
+		candidates = append(candidates, owner.Overloads(name)...)
+	}
+	return m.bestFit(candidates, args)
+}
+
+func (m *Machine) bestFit(candidates []*Func, args Args) (best *Func) {
+	bestScore := 0
+	for _, fn := range candidates {
+		params := fn.Decl.Params
+		variadic := len(params) > 0 && params[len(params)-1].Gather == ir.RestPositional
+		if count := len(args.Positional); count != len(params) && (!variadic || count < len(params)-1) {
+			continue
+		}
+		score := 0
+		for i, arg := range args.Positional {
+			if len(candidates) > 1 {
+				score += 4 * m.fit(fn, params[min(i, len(params)-1)], arg)
+			}
+		}
+		if !variadic {
+			score++
+		}
+		if fn.Decl.Body != nil {
+			score += 2
+		}
+		if best == nil || score > bestScore {
+			best, bestScore = fn, score
+		}
+	}
+	return best
+}
+
+// fit is 1 if an argument is surely of a parameter's type, -1 if surely not, and otherwise 0.
+func (m *Machine) fit(fn *Func, param *ir.Var, arg Value) int {
+	if choice, ok := arg.(*Choice); ok {
+		arg = choice.Alts[0].Value
+	}
+	kind, wanted := kindOf(arg), m.protocol.Kinds[param.Type.Text]
+	switch arg := arg.(type) {
+	case Nil, *lazy, *External:
+		return 0
+	case *Opaque:
+		if arg.Text == "" {
+			return 0
+		}
+		kind = "string"
+	case *Object:
+		if wanted == "" && m.Extends(arg.Class, typeName(m.TypeIn(fn.scope, param.Type))) {
+			return 1
+		}
+	case *List:
+		if param.Gather == ir.RestPositional {
+			return 0
+		}
+	}
+	switch {
+	case kind == wanted:
+		return 1
+	case wanted != "":
+		return -1
+	}
+	if _, declared := m.TypeIn(fn.scope, param.Type).(*Class); declared && kind != "object" {
+		return -1
+	}
+	return 0
+}
+
+// callBare calls a method by its bare name: one of an enclosing class, or one that is imported.
+func (m *Machine) callBare(name string, args Args) Value {
+	scope := m.frame.scope
+	var this Value
+	for s := scope; s != nil; s = s.parent {
+		if !s.classBody {
+			this = s.this
+			continue
+		}
+		if fn := m.overload(s.class, nil, name, args); fn != nil {
+			if o, ok := this.(*Object); ok && fn.Decl.Flags&(ir.Static|ir.Private) == 0 {
+				fn = m.overload(o.Class, nil, name, args)
+			}
+			if fn != nil {
+				return m.callFunc(fn, this, args)
+			}
+		}
+		this = nil
+	}
+	owners := m.staticImports(scope.file, name)
+	for _, owner := range owners {
+		class, declared := owner.(*Class)
+		if declared && m.overload(class, nil, name, args) != nil || m.Profile.Functions[typeName(owner)+"."+name] != "" {
+			return m.invoke(owner, name, args)
+		}
+	}
+	if scope.this != nil && (len(owners) == 0 || m.open(scope.class)) {
+		return m.invoke(scope.this, name, args)
+	}
+	if len(owners) == 1 {
+		return m.invoke(owners[0], name, args)
+	}
+	return m.invoke(scope.class, name, args)
+}
+
+// Constructors lists the constructors that a class declares.
+func (c *Class) Constructors() []*Func {
+	return slices.DeleteFunc(slices.Clone(c.Overloads(c.Decl.Name)), func(fn *Func) bool { return fn.Decl.Flags&ir.Constructor == 0 })
+}
+
+func (m *Machine) constructor(c *Class, args Args) *Func { return m.bestFit(c.Constructors(), args) }
+
+// Construct initialises the part of an object that a class declares. With no
+// constructor, the arguments fill the fields in order, as generated ones do.
+func (m *Machine) Construct(o *Object, c *Class, constructor *Func, args Args) {
+	if !m.spend() || m.frame.depth > maxDepth {
+		return
+	}
+	if constructor == nil || !delegates(constructor.Decl.Body) {
+		if order := m.Order(c); len(order) > 1 && order[1].Decl.Flags&ir.Interface == 0 && !slices.Contains(m.Order(order[1]), c) {
+			m.Construct(o, order[1], m.constructor(order[1], Args{}), Args{})
+		}
+	}
+	if len(c.Decl.Init) > 0 {
+		scope := m.newScope(c.scope)
+		scope.this = o
+		m.inScope(scope, c.Decl.Line, func() { m.execAll(c.Decl.Init) })
+	}
+	if constructor != nil {
+		m.callFunc(constructor, o, args)
+		return
+	}
+	fields := slices.DeleteFunc(slices.Clone(c.Decl.Fields), func(v *ir.Var) bool { return v.Flags&ir.Static != 0 || v.Flags&ir.Final != 0 && v.Value != nil })
+	if len(fields) != len(args.Positional) {
+		fields = slices.DeleteFunc(fields, func(v *ir.Var) bool { return v.Flags&ir.Final == 0 })
+	}
+	if len(fields) == len(args.Positional) {
+		for i, field := range fields {
+			o.fields.set(m, field.Name, args.At(i))
+		}
+	}
+}
+
+// delegates reports whether a constructor starts by calling another.
+func delegates(body *ir.Node) bool {
+	if body == nil || len(body.List) == 0 || body.List[0].Op != ir.Call {
+		return false
+	}
+	return body.List[0].A.Op == ir.This || body.List[0].A.Op == ir.Super
+}
+
+// delegate runs this(...) or super(...) inside a constructor.
+func (m *Machine) delegate(toBase bool, args Args) {
+	scope := m.frame.scope
+	o, ok := scope.this.(*Object)
+	if !ok {
+		return
+	}
+	class := scope.class
+	if order := m.Order(class); toBase && len(order) > 1 {
+		class = order[1]
+	} else if toBase {
+		return
+	}
+	m.Construct(o, class, m.constructor(class, args), args)
+}
+
+// create evaluates a New node.
+func (m *Machine) create(n *ir.Node) Value {
+	scope := m.frame.scope
+	typ, args := m.TypeIn(scope, n.A), m.arguments(n.List)
+	m.frame.line = n.Line
+	if n.Class == nil {
+		return m.Call(m.constructorOf(typ), args)
+	}
+	if builtin, ok := m.constructorOf(typ).(*Builtin); ok && len(n.Class.Init) > 0 {
+		// An anonymous subclass of a collection, filled by its initialiser.
+		inner := m.newScope(scope)
+		inner.this = m.Call(builtin, args)
+		m.inScope(inner, n.Line, func() { m.execAll(n.Class.Init) })
+		return inner.this
+	}
+	class := m.newDeclared(n.Class, scope, newTable[string](m))
+	o := m.NewObject(class)
+	if base, ok := typ.(*Class); ok && len(args.Positional) > 0 {
+		m.Construct(o, base, m.constructor(base, args), args)
+	} else {
+		m.Construct(o, class, nil, Args{})
+	}
+	return o
+}
+
+// constructorOf lets a definition bind a library type's constructor, as the member "new".
+func (m *Machine) constructorOf(typ Value) Value {
+	if e, ok := typ.(*External); ok && m.Profile.Functions[e.Name+".new"] != "" {
+		return m.external(e.Name + ".new")
+	}
+	return typ
+}
+
+// callReference calls a method reference. If it names a type and an instance
+// method, its first argument is the receiver.
+func (m *Machine) callReference(ref *Bound, args Args) Value {
+	onFirst := false
+	switch owner := ref.Receiver.(type) {
+	case *Class:
+		fn := m.overload(owner, nil, ref.Name, args)
+		onFirst = (fn == nil || fn.Decl.Flags&ir.Static == 0) && !slices.ContainsFunc(m.Order(owner), func(c *Class) bool {
+			return m.Profile.Functions[c.Name+"."+ref.Name] != ""
+		})
+	case *External:
+		_, constant := m.Label(owner)
+		onFirst = m.Profile.Functions[owner.Name+"."+ref.Name] == "" && !constant
+	}
+	switch {
+	case ref.Name == "new":
+		return m.Call(m.constructorOf(ref.Receiver), args)
+	case onFirst && len(args.Positional) > 0:
+		return m.invoke(args.At(0), ref.Name, args.from(1))
+	}
+	return m.invoke(ref.Receiver, ref.Name, args)
+}

@@ -1,0 +1,278 @@
+// Package eval is a bounded abstract interpreter over the IR. It knows no framework.
+//
+// It follows every path at once. The path condition is a formula over atoms, which
+// stand for what is not known: whether the caller is signed in, the roles held, the
+// data sent. Both arms of a branch run, each under its own condition, and a store
+// keeps the old value under the conditions that it does not cover.
+//
+// Set-up code runs once, and what it builds lasts. A request runs on top of that,
+// and its stores are undone when it ends.
+package eval
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/program"
+)
+
+// The limits of interpretation. Fuel is counted in nodes visited and formula steps.
+const (
+	SetupFuel   = 30_000_000
+	RequestFuel = 400_000
+	// OpeningFuel and OpeningDepth bound how far into a handler checks are sought.
+	OpeningFuel  = 20_000
+	OpeningDepth = 8
+	maxDepth     = 300
+	maxRecursion = 6
+	maxRounds    = 2_000
+	maxAlts      = 16
+	maxText      = 1 << 16
+	maxItems     = 1 << 17
+)
+
+// A Machine interprets one service. It is not safe for concurrent use.
+type Machine struct {
+	Program *program.Program
+	Profile *framework.Profile
+	Logic   *logic.Space
+	// Starved is true once set-up code has been cut short, so that what it built may be incomplete.
+	Starved bool
+
+	state
+	protocol   *lang.Protocol
+	declared   bool
+	words      *framework.Vocabulary
+	primitives map[string]Primitive
+	setupFuel  int
+	requests   int
+	undo       []func()
+	atoms      []Atom
+	named      map[Atom]logic.Formula
+	undecided  []Atom
+	flags      map[string]bool
+	symbols    map[string]Value
+	modules    map[string]*Module
+	classes    map[*ir.Class]*Class
+	fileScopes map[*ir.File]*Scope
+	types      map[typeKey]Value
+	annotated  map[*ir.Annotation]*Annotation
+}
+
+// state is what set-up code, when a request needs it, starts afresh.
+type state struct {
+	pc       logic.Formula
+	epoch    int
+	fuel     int
+	work     int
+	frame    *frame
+	thrown   []Alt
+	try      *tryState
+	observer Observer
+	handler  Value
+	// opening is the depth of the frame that entered the handler, or 0 outside it.
+	opening int
+}
+
+// A frame is one call in progress.
+type frame struct {
+	parent   *frame
+	scope    *Scope
+	depth    int
+	line     int32
+	returns  []Alt
+	loop     *loopState
+	yield    func(key, value Value)
+	handling Value
+	// testing counts the branch conditions that are being evaluated.
+	testing int
+}
+
+// An Observer follows one request.
+type Observer interface {
+	// Handle runs in place of the first call of the handler, which call makes.
+	Handle(call func() Value) Value
+	// Enter is told of a call that reaches a managed object's method from outside it.
+	Enter(fn *Func, receiver *Object, args Args)
+	// Tested is told of a branch in scanned code, taken where condition holds.
+	Tested(condition logic.Formula, note string)
+	// Acted is told of a library call that is made for its effect.
+	Acted(write bool)
+	// Unseen is told of a library decorator with no summary that is about to be passed.
+	Unseen(name string, at matrix.Location)
+	// Exhausted is told that the current path is abandoned for want of fuel.
+	Exhausted()
+}
+
+// New returns a Machine that has run nothing.
+func New(p *program.Program, profile *framework.Profile) *Machine {
+	m := &Machine{
+		Program: p, Profile: profile, Logic: logic.NewSpace(),
+		protocol: &p.Language.Protocol, declared: p.Language.Declared(), words: profile.Vocabulary,
+		primitives: maps.Clone(builtinPrimitives), symbols: map[string]Value{}, modules: map[string]*Module{},
+		classes: map[*ir.Class]*Class{}, fileScopes: map[*ir.File]*Scope{}, types: map[typeKey]Value{},
+		annotated: map[*ir.Annotation]*Annotation{}, named: map[Atom]logic.Formula{}, flags: map[string]bool{},
+	}
+	m.pc, m.fuel = logic.True, SetupFuel
+	m.frame = &frame{scope: &Scope{file: &ir.File{Library: true}}}
+	return m
+}
+
+// Setup runs do as set-up code, whatever is in progress: under no condition, and for good.
+func (m *Machine) Setup(do func()) {
+	outer := m.state
+	if outer.epoch == 0 {
+		m.setupFuel = outer.fuel
+	}
+	m.state = state{pc: logic.True, fuel: m.setupFuel, work: m.Logic.Work}
+	m.frame = &frame{scope: &Scope{file: &ir.File{Library: true}}, depth: outer.frame.depth + 1}
+	defer func() {
+		m.setupFuel, m.state = m.fuel, outer
+		m.work = m.Logic.Work
+		if m.epoch == 0 {
+			m.fuel = m.setupFuel
+		}
+	}()
+	do()
+}
+
+// Request runs do as one request, starting under a condition, and then undoes its stores.
+func (m *Machine) Request(given logic.Formula, observer Observer, do func()) {
+	outer := m.state
+	m.setupFuel = m.fuel
+	m.requests++
+	m.atoms = append(m.atoms[:0], Atom{Kind: SignedIn})
+	clear(m.named)
+	m.state = state{pc: given, epoch: m.requests, fuel: RequestFuel, work: m.Logic.Work, frame: outer.frame, observer: observer}
+	defer func() {
+		for i := len(m.undo) - 1; i >= 0; i-- {
+			m.undo[i]()
+		}
+		m.undo, m.state = m.undo[:0], outer
+		m.fuel, m.work = m.setupFuel, m.Logic.Work
+	}()
+	do()
+}
+
+// InRequest is false while set-up code runs.
+func (m *Machine) InRequest() bool { return m.epoch != 0 }
+
+// InHandler is true from the entry of a request's handler until it returns.
+func (m *Machine) InHandler() bool { return m.opening != 0 }
+
+// Testing is true while the nearest scanned code is evaluating the condition of a branch.
+func (m *Machine) Testing() bool {
+	f := m.ownFrame()
+	return f != nil && f.testing > 0
+}
+
+// Expect names the callable whose first call is the request's handler.
+func (m *Machine) Expect(handler Value) { m.handler = handler }
+
+// Path returns the current path condition.
+func (m *Machine) Path() logic.Formula { return m.pc }
+
+// Keep drops the paths on which a condition does not hold.
+func (m *Machine) Keep(condition logic.Formula) { m.pc = m.Logic.And(m.pc, condition) }
+
+// Under runs do on the paths where a condition holds, and then goes on with all that are left.
+func (m *Machine) Under(condition logic.Formula, do func()) {
+	others := m.Logic.Without(m.pc, condition)
+	if m.Keep(condition); m.pc != logic.False {
+		do()
+	}
+	m.pc = m.Logic.Or(m.pc, others)
+}
+
+// spend burns fuel for one step, and reports whether the current path may take it.
+func (m *Machine) spend() bool {
+	if m.pc == logic.False {
+		return false
+	}
+	m.fuel -= 1 + m.Logic.Work - m.work
+	m.work = m.Logic.Work
+	if m.fuel < 0 {
+		m.abandon()
+	}
+	return m.fuel >= 0
+}
+
+func (m *Machine) abandon() {
+	if m.observer != nil {
+		m.observer.Exhausted()
+	} else if !m.Starved {
+		m.Starved = true
+		m.Program.Log.Add(matrix.Skipped, m.Site(), "Set-up code ran past the interpreter's limits here, so routes may be missing and no verdict is certain.")
+	}
+	m.pc = logic.False
+}
+
+func (m *Machine) ownFrame() *frame {
+	for f := m.frame; f != nil; f = f.parent {
+		if !f.scope.file.Library {
+			return f
+		}
+	}
+	return nil
+}
+
+// Site is the line of scanned code that is running, or that called the running summary.
+func (m *Machine) Site() matrix.Location {
+	if f := m.ownFrame(); f != nil {
+		return f.scope.at(f.line)
+	}
+	return matrix.Location{}
+}
+
+// Stack lists the functions in progress, the innermost first.
+func (m *Machine) Stack() []*Func {
+	var stack []*Func
+	for f := m.frame; f != nil; f = f.parent {
+		if f.scope.fn != nil {
+			stack = append(stack, f.scope.fn)
+		}
+	}
+	return stack
+}
+
+// inScope runs do in a frame of its own.
+func (m *Machine) inScope(scope *Scope, line int32, do func()) {
+	m.frame = &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: line}
+	do()
+	m.frame = m.frame.parent
+}
+
+func (m *Machine) force(v Value) Value {
+	l, ok := v.(*lazy)
+	if !ok {
+		return v
+	}
+	if l.value == nil {
+		if l.busy || m.frame.depth > maxDepth {
+			return missing{}
+		}
+		l.busy = true
+		m.Setup(func() { l.value = m.force(l.compute()) })
+		l.busy = false
+		if _, unset := l.value.(missing); unset {
+			// An import that meets a module still being run may succeed later.
+			l.value = nil
+			return missing{}
+		}
+		l.compute = nil
+	}
+	return l.value
+}
+
+// Place prints a location for use inside a sentence, with a leading " at ", or "" if there is none.
+func Place(at matrix.Location) string {
+	if at.File == "" {
+		return ""
+	}
+	return fmt.Sprintf(" at %s:%d", at.File, at.Line)
+}

@@ -1,0 +1,254 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+)
+
+// primitivesModule is the name under which summaries reach the primitives.
+const primitivesModule = "whocan"
+
+// Symbol resolves a qualified name. What is not found is an *External.
+func (m *Machine) Symbol(qualified string) Value {
+	parts := strings.Split(qualified, ".")
+	v := m.external(parts[0])
+	for _, part := range parts[1:] {
+		v = m.Attr(v, part)
+	}
+	return v
+}
+
+// external resolves a name whose prefix led to no declaration.
+func (m *Machine) external(name string) Value {
+	v, ok := m.symbols[name]
+	if ok {
+		return v
+	}
+	v = &External{Name: name}
+	if primitive, ok := strings.CutPrefix(name, primitivesModule+"."); ok && m.primitives[primitive].Run != nil {
+		v = &Builtin{Symbol: name, Primitive: primitive}
+	} else if primitive := m.Profile.Functions[name]; primitive != "" {
+		v = &Builtin{Symbol: name, Primitive: primitive}
+	} else if constant, ok := m.Profile.Constants[name]; ok {
+		v = constant
+		if flag, ok := constant.(bool); ok {
+			v = BoolOf(flag)
+		}
+	} else if m.declared {
+		if class := m.topLevel(name); class != nil {
+			v = class
+		}
+	} else if module := m.Module(name); module != nil {
+		v = module
+	}
+	m.symbols[name] = v
+	return v
+}
+
+// Module finds a module of a dynamic language, or returns nil.
+func (m *Machine) Module(name string) *Module {
+	module, ok := m.modules[name]
+	if !ok {
+		if found, ok := m.Program.FindModule(name); ok {
+			// Aliases share one scope, but look for submodules under their own names.
+			found.Name = name
+			module = &Module{Module: found}
+		}
+		m.modules[name] = module
+	}
+	return module
+}
+
+// run returns a module's scope, running its code if it has not run.
+func (m *Machine) run(module *Module) *Scope {
+	if module.scope != nil {
+		return module.scope
+	}
+	if summary := m.Profile.Modules[module.Name]; module.Library && summary.Name != module.Name {
+		module.scope = m.run(m.Module(summary.Name))
+		return module.scope
+	}
+	file := m.Program.Source(module.Module)
+	m.Setup(func() {
+		module.scope = &Scope{vars: newTable[string](m), file: file, module: module}
+		m.inScope(module.scope, 1, func() { m.execAll(file.Body) })
+	})
+	return module.scope
+}
+
+// Loaded reports whether a module of a dynamic language, or one below it, has run.
+func (m *Machine) Loaded(top string) bool {
+	for name, module := range m.modules {
+		if module != nil && module.scope != nil && strings.HasPrefix(name+".", top+".") {
+			return true
+		}
+	}
+	return false
+}
+
+// Damaged lists the files of a module, and of those it takes every name from, that did not parse whole.
+func (m *Machine) Damaged(module *Module) (paths []string) {
+	pending := []*Module{module}
+	for i := 0; i < len(pending); i++ {
+		if file := m.run(pending[i]).file; len(file.Broken) > 0 {
+			paths = append(paths, file.Path)
+		}
+		for _, star := range pending[i].stars {
+			if next, ok := star.(*Module); ok && !slices.Contains(pending, next) {
+				pending = append(pending, next)
+			}
+		}
+	}
+	return paths
+}
+
+func (m *Machine) moduleMember(module *Module, name string) Value {
+	qualified := strings.TrimPrefix(module.Name+"."+name, ".")
+	switch name {
+	case m.protocol.Name:
+		return module.Name
+	case m.protocol.File:
+		return "/" + module.Path
+	}
+	scope := m.run(module)
+	return m.orElse(scope.vars.get(m, name), func() Value {
+		if sub := m.Module(qualified); sub != nil && (module.Package || module.Library) {
+			return sub
+		}
+		if module.Library && (m.Profile.Functions[qualified] != "" || m.Profile.Constants[qualified] != nil) {
+			return m.external(qualified)
+		}
+		if supplier, ok := scope.vars.raw(m.protocol.Missing).(*Func); ok {
+			return m.Call(supplier, With(name))
+		}
+		return missing{}
+	})
+}
+
+// absolute resolves the leading dots of a module's name against the importing module.
+func absolute(from *Module, name string) string {
+	rest := strings.TrimLeft(name, ".")
+	if rest == name {
+		return name
+	}
+	parts := strings.Split(from.Name, ".")
+	up := len(name) - len(rest)
+	if from.Package {
+		up--
+	}
+	return strings.Trim(strings.Join(parts[:max(0, len(parts)-up)], ".")+"."+rest, ".")
+}
+
+// importOf binds names lazily, so that a module is parsed only if one of its names is used.
+func (m *Machine) importOf(n *ir.Node) {
+	scope := m.frame.scope
+	name := absolute(scope.module, n.A.Text)
+	source := m.external(name)
+	if _, unseen := source.(*External); unseen && !scope.file.Library {
+		top, _, _ := strings.Cut(name, ".")
+		if parent := m.Module(top); name != n.A.Text || parent != nil && !parent.Library {
+			m.missingModule(name)
+		}
+	}
+	switch module, _ := source.(*Module); {
+	case n.Text == "*":
+		scope.module.stars = append(scope.module.stars, source)
+		if module != nil {
+			m.importAll(scope, m.run(module))
+		}
+	case n.B == nil:
+		m.setName(n.Text, source)
+	default:
+		m.setName(n.Text, Lazy(func() Value {
+			if module == nil || module.Library || m.run(module).vars.find(n.B.Text) < 0 {
+				return m.Attr(source, n.B.Text)
+			}
+			return m.lookup(source, n.B.Text)
+		}))
+	}
+}
+
+func (m *Machine) missingModule(name string) {
+	if m.try == nil {
+		m.Program.Log.Add(matrix.Unresolved, m.Site(), "The module %s is imported but is not in the scanned folder.", name)
+		return
+	}
+	m.raiseUnless(logic.False, m.fault(m.protocol.MissingModule), "")
+}
+
+func (m *Machine) importAll(into, from *Scope) {
+	exports, limited := from.vars.get(m, m.protocol.Exports).(*List)
+	for i, name := range from.vars.keys {
+		exported := !strings.HasPrefix(name, "_")
+		if limited {
+			exported = slices.ContainsFunc(exports.Items, func(item Alt) bool { return item.Value == name })
+		}
+		if exported {
+			into.vars.set(m, name, from.vars.values[i])
+		}
+	}
+}
+
+// global resolves a name that no scope of a dynamic language holds.
+func (m *Machine) global(scope *Scope, name string) Value {
+	switch module := scope.module; {
+	case name == m.protocol.Name || name == m.protocol.File:
+		return m.moduleMember(module, name)
+	case module.Name != m.protocol.Prelude:
+		if prelude := m.Module(m.protocol.Prelude); prelude != nil {
+			if v := m.moduleMember(prelude, name); v != (missing{}) {
+				return v
+			}
+		}
+	}
+	for _, star := range scope.module.stars {
+		if module, own := star.(*Module); !own || module.Library {
+			if v := m.Attr(star, name); kindOf(v) != "opaque" || len(scope.module.stars) == 1 {
+				return v
+			}
+		}
+	}
+	return m.external(m.protocol.Prelude + "." + name)
+}
+
+// name reads a variable, field or type by its bare name.
+func (m *Machine) name(scope *Scope, name string) Value {
+	if holder := scope.holder(name); holder != nil && (!m.declared || !holder.classBody) {
+		return m.orElse(holder.vars.get(m, name), func() Value {
+			if holder.parent != nil {
+				return m.name(holder.parent, name)
+			}
+			return m.unbound(holder, name)
+		})
+	}
+	return m.unbound(scope, name)
+}
+
+func (m *Machine) unbound(scope *Scope, name string) Value {
+	if m.declared {
+		return m.declaredName(scope, name)
+	}
+	return m.global(scope, name)
+}
+
+func (m *Machine) setName(name string, v Value) {
+	scope := m.frame.scope
+	switch {
+	case m.declared:
+		if holder := scope.holder(name); holder != nil && !holder.classBody {
+			scope = holder
+		} else if owner := m.fieldOwner(scope, name); owner != nil {
+			m.SetAttr(owner, name, v)
+			return
+		}
+	case slices.Contains(scope.outer, name):
+		if scope = scope.parent.holder(name); scope == nil {
+			scope = m.frame.scope.module.scope
+		}
+	}
+	scope.vars.set(m, name, v)
+}

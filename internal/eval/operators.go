@@ -1,0 +1,311 @@
+package eval
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/logic"
+)
+
+// Truth is the condition under which a value counts as true.
+func (m *Machine) Truth(v Value) logic.Formula {
+	return m.where(v, func(v Value) logic.Formula {
+		switch v := v.(type) {
+		case Bool:
+			return logic.Formula(v)
+		case Nil, missing:
+			return logic.False
+		case string:
+			return formula(v != "")
+		case float64:
+			return formula(v != 0)
+		case *List, *Map:
+			some := logic.False
+			for _, item := range m.items(v) {
+				if some = m.Logic.Or(some, m.presence(item)); some == logic.True {
+					break
+				}
+			}
+			return some
+		case *Object:
+			return formula(!m.marked(v, emptyMark))
+		case *External:
+			if _, constant := m.Label(v); !constant {
+				return logic.True
+			}
+		}
+		if o, ok := asOpaque(v); ok {
+			return m.opaqueTruth(o)
+		}
+		return logic.True
+	})
+}
+
+// present is the condition under which a value that is no Choice is not Nil.
+func (m *Machine) present(v Value) logic.Formula {
+	if o, ok := v.(*Opaque); ok {
+		return m.opaquePresent(o)
+	}
+	return formula(v != Nil{})
+}
+
+// Equal is the condition under which two values are equal.
+func (m *Machine) Equal(a, b Value) logic.Formula {
+	return m.where(a, func(a Value) logic.Formula {
+		return m.where(b, func(b Value) logic.Formula { return m.equal(a, b) })
+	})
+}
+
+func (m *Machine) equal(a, b Value) logic.Formula {
+	if _, ok := b.(*Opaque); ok || b == (Nil{}) && a != b {
+		if _, both := a.(*Opaque); !both || b == (Nil{}) {
+			a, b = b, a
+		}
+	}
+	if a == b {
+		return logic.True
+	}
+	if a == (Nil{}) {
+		return m.Logic.Not(m.present(b))
+	}
+	if b == (Nil{}) {
+		return m.Logic.Not(m.present(a))
+	}
+	if flag, ok := b.(Bool); ok {
+		if kind := kindOf(a); kind != "bool" && kind != "opaque" {
+			return logic.False
+		}
+		truth := m.Truth(a)
+		return m.Logic.If(logic.Formula(flag), truth, m.Logic.Not(truth))
+	}
+	if o, ok := a.(*Opaque); ok {
+		return m.opaqueEquals(o, b)
+	}
+	m.compared(a, b, false)
+	switch x := a.(type) {
+	case *List:
+		if y, ok := b.(*List); ok {
+			return m.equalLists(x, y)
+		}
+	case *Object:
+		if y, ok := b.(*Object); ok && y.Constant != "" {
+			return logic.False
+		}
+	case *Bound:
+		y, ok := b.(*Bound)
+		return formula(ok && *x == *y)
+	}
+	left, ok := m.Label(a)
+	right, also := m.Label(b)
+	return formula(ok && also && left == right && (kindOf(a) == kindOf(b) || kindOf(a) != "number" && kindOf(b) != "number") || m.enumValue(a) == b || m.enumValue(b) == a)
+}
+
+func (m *Machine) enumValue(v Value) Value {
+	if o, ok := v.(*Object); ok && o.Constant != "" && !m.declared {
+		return o.fields.raw("value")
+	}
+	return missing{}
+}
+
+func (m *Machine) equalLists(a, b *List) logic.Formula {
+	x, known := m.Elements(a)
+	y, also := m.Elements(b)
+	if !known || !also {
+		return m.guess(m.Unknown("a list", a, b))
+	}
+	same := formula(len(x) == len(y))
+	for i := 0; i < len(x) && same != logic.False && m.spend(); i++ {
+		same = m.Logic.And(same, m.Equal(x[i], y[i]))
+	}
+	return same
+}
+
+// A PathWatcher is an Observer that wants to hear what the request's path is compared with.
+type PathWatcher interface {
+	Compared(a, b string, prefix bool)
+}
+
+func (m *Machine) compared(a, b Value, prefix bool) {
+	x, _ := a.(string)
+	y, _ := b.(string)
+	if watcher, ok := m.observer.(PathWatcher); ok && x != "" && y != "" {
+		watcher.Compared(x, y, prefix)
+	}
+}
+
+func (m *Machine) binary(operator string, a, b Value) Value {
+	switch operator {
+	case "==", "is":
+		return Bool(m.Equal(a, b))
+	case "in":
+		return Bool(m.contains(b, a))
+	}
+	return m.Each(a, func(a Value) Value {
+		return m.Each(b, func(b Value) Value {
+			if result := m.arithmetic(operator, a, b); result != nil {
+				return result
+			}
+			if method := m.overloadedOperator(operator, a); method != nil {
+				return m.Call(method, With(b))
+			}
+			if method := m.overloadedOperator(operator, b); method != nil && (operator == "&" || operator == "|") {
+				return m.Call(method, With(a))
+			}
+			return m.Unknown(cmp.Or(typeName(a), typeName(b)), a, b)
+		})
+	})
+}
+
+func (m *Machine) overloadedOperator(operator string, operand Value) Value {
+	name := m.protocol.Operators[operator]
+	var method Value = missing{}
+	switch operand := operand.(type) {
+	case *Object:
+		method = m.lookup(operand, name)
+	case *Class:
+		// An operator on a class is its metaclass's, which a summary declares as a class method.
+		method = m.lookup(operand, name)
+	}
+	if _, ok := method.(*Bound); !ok || name == "" {
+		return nil
+	}
+	return method
+}
+
+func (m *Machine) arithmetic(operator string, a, b Value) Value {
+	x, isNumber := a.(float64)
+	y, alsoNumber := b.(float64)
+	p, isBool := a.(Bool)
+	q, alsoBool := b.(Bool)
+	switch {
+	case isNumber && alsoNumber:
+		return calculate(operator, x, y)
+	case operator == "&" && isBool && alsoBool:
+		return Bool(m.Logic.And(logic.Formula(p), logic.Formula(q)))
+	case operator == "|" && isBool && alsoBool:
+		return m.or(p, q)
+	case strings.ContainsAny(operator, "<>") && len(strings.Trim(operator, "=")) == 1:
+		return m.order(operator, a, b)
+	case operator == "%" && kindOf(a) == "string":
+		return m.percentFormat(a.(string), b)
+	case operator == "+" && (isText(a) || isText(b)):
+		return m.concat(a, b)
+	case (operator == "+" || operator == "|") && (kindOf(a) == "list" || kindOf(b) == "list"):
+		joined := m.NewList()
+		m.extend(joined, a)
+		m.extend(joined, b)
+		return joined
+	case operator == "|" && kindOf(a) == "map":
+		joined := m.NewMap()
+		m.update(joined, a)
+		m.update(joined, b)
+		return joined
+	case operator == "&" && (kindOf(a) == "list" || kindOf(b) == "list"):
+		return m.intersect(a, b)
+	}
+	return nil
+}
+
+func isText(v Value) bool {
+	o, _ := v.(*Opaque)
+	return kindOf(v) == "string" || o != nil && o.Text != ""
+}
+
+func (m *Machine) order(operator string, a, b Value) Value {
+	if x, y := m.enumValue(a), m.enumValue(b); kindOf(x) == "number" && kindOf(y) == "number" {
+		return calculate(operator, x.(float64), y.(float64))
+	}
+	if o, ok := a.(*Opaque); ok {
+		return Bool(m.opaqueOrder(o, operator, b))
+	}
+	if o, ok := b.(*Opaque); ok {
+		return Bool(m.opaqueOrder(o, strings.NewReplacer("<", ">", ">", "<").Replace(operator), a))
+	}
+	return nil
+}
+
+func calculate(operator string, x, y float64) Value {
+	var result float64
+	switch operator {
+	case "<":
+		return BoolOf(x < y)
+	case "<=":
+		return BoolOf(x <= y)
+	case ">":
+		return BoolOf(x > y)
+	case ">=":
+		return BoolOf(x >= y)
+	case "+":
+		result = x + y
+	case "-":
+		result = x - y
+	case "*":
+		result = x * y
+	default:
+		return nil
+	}
+	if math.IsNaN(result) || math.IsInf(result, 0) {
+		return nil
+	}
+	return result
+}
+
+func (m *Machine) unary(operator string, v Value) Value {
+	return m.Each(v, func(v Value) Value {
+		if number, ok := v.(float64); ok && operator == "-" {
+			return -number
+		}
+		if method := m.overloadedOperator(operator, v); method != nil && operator == "~" {
+			return m.Call(method, Args{})
+		}
+		return m.Unknown(typeName(v), v)
+	})
+}
+
+func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
+// TextOf is a value as text, with a Hole for each part that is not known.
+func (m *Machine) TextOf(v Value) string {
+	switch v := v.(type) {
+	case *Opaque:
+		return cmp.Or(v.Text, Hole)
+	case *External:
+		return Hole
+	}
+	if label, ok := m.Label(v); ok {
+		return label
+	}
+	return Hole
+}
+
+// Text makes a string, or an unknown value if the text has holes.
+func (m *Machine) Text(text string, from ...Value) Value {
+	if len(text) > maxText {
+		text = Hole
+	}
+	if !strings.Contains(text, Hole) {
+		return text
+	}
+	o := m.Unknown("", from...)
+	for _, v := range from {
+		o.Name = cmp.Or(o.Name, typeName(v))
+	}
+	o.Text = strings.ReplaceAll(text, Hole+Hole, Hole)
+	if o.Taint == FromCaller {
+		o.Name = ""
+	}
+	return o
+}
+
+func (m *Machine) concat(a, b Value) Value {
+	return m.Each(a, func(a Value) Value {
+		return m.Each(b, func(b Value) Value {
+			if _, unknown := b.(*Opaque); unknown && a == "" {
+				return b
+			}
+			return m.Text(m.TextOf(a)+m.TextOf(b), a, b)
+		})
+	})
+}

@@ -1,0 +1,217 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/program"
+)
+
+// callUnseen calls code that is neither scanned nor summarised. Callee is the unknown
+// function itself, named after the receiver and the method if it is one.
+func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
+	values := args.all()
+	m.escape(callee, values)
+	if fn, ok := args.At(0).(*Func); ok && free && !m.declared && fn.Decl.Name != "" && !m.InHandler() {
+		return m.wrapUnseen(callee.Name, fn)
+	}
+	result := m.Unknown(callee.Name, append(values, callee)...)
+	result.subject, result.needs = callee.subject, callee.needs
+	if class, ok := args.At(0).(*Class); ok && result.subject == nil {
+		result.subject = class
+	}
+	name := program.SimpleName(callee.Name)
+	constructor := name != "" && unicode.IsUpper(rune(name[0]))
+	result.present = constructor || !m.InRequest() && result.subject != nil
+	if !m.InRequest() {
+		return result
+	}
+	result.Taint &^= FromSetup
+	m.mayRaise()
+	if m.words.Is(framework.Lookup, name) && result.subject != nil {
+		m.failIfAnonymous(name, values)
+	}
+	if m.words.Is(framework.Write, name) && !m.words.Is(framework.Harmless, callee.Name) {
+		m.observer.Acted(true)
+	}
+	switch {
+	case m.verifiesCredential(callee, args):
+		result.Taint, result.identity, result.Name = FromCaller, true, ""
+		result.needs = m.SignedIn()
+		if m.words.Is(framework.Raising, callee.Name) {
+			m.raiseUnless(result.needs, m.Unknown(""), "the credential must be valid, or "+name+" raises")
+			result.needs, result.present = logic.False, true
+		}
+	case m.selectsGrants(result, args):
+		if m.words.Is(framework.Raising, callee.Name) {
+			m.raiseUnless(result.needs, m.Unknown(""), name+" raises unless the caller has it")
+		}
+	case callee.Taint&FromCaller != 0:
+		if len(values) > 0 && result.Taint == FromCaller && slices.ContainsFunc(values, func(v Value) bool { return !m.isConstant(v) }) {
+			result.Taint |= FromRequest // The caller was asked about some object.
+		}
+	case constructor:
+	case m.words.Is(framework.Assertion, callee.Name):
+		m.raiseUnless(m.Fresh(Unknown, callee.Name+" has no definition, and may turn callers away"), &External{Name: callee.Name}, "")
+	case (free || m.words.Is(framework.Guard, name)) && m.givenCaller(values), len(values) <= 1 && m.words.Is(framework.Guard, name) && result.Taint == 0:
+		result.Taint |= FromLibrary
+	case result.Taint == FromCaller && result.subject == nil && !free:
+		// The caller's record, loaded by its name or number.
+		result.Name, result.identity = "", false
+	case result.Taint == FromCaller:
+		result.Name = ""
+	}
+	return result
+}
+
+func (m *Machine) isConstant(v Value) bool {
+	_, constant := m.Label(v)
+	_, isBool := v.(Bool)
+	return constant || isBool
+}
+
+// wrapUnseen stands in for what an unknown decorator makes of a function.
+func (m *Machine) wrapUnseen(name string, fn *Func) *Func {
+	wrapper := *fn
+	wrapper.Wrapped, wrapper.Unseen, wrapper.Site = fn, name, m.Site()
+	wrapper.attrs = m.attrsOf(fn)
+	return &wrapper
+}
+
+// escape notes that unknown code may have changed its arguments. A summary's
+// object hears of it through its escapeHook method.
+func (m *Machine) escape(callee *Opaque, values []Value) {
+	if m.words.Is(framework.Harmless, callee.Name) {
+		return
+	}
+	for _, v := range values {
+		switch v := v.(type) {
+		case *Object:
+			if m.marked(v, escapeHook) {
+				m.Invoke(v, escapeHook, callee.Name)
+			}
+		case *List:
+			if len(v.Items) == 0 {
+				m.push(v, many{m.Unknown(callee.Name)})
+			}
+		}
+	}
+}
+
+func (m *Machine) givenCaller(values []Value) bool {
+	return slices.ContainsFunc(values, func(v Value) bool {
+		return m.where(v, func(alt Value) logic.Formula {
+			o, _ := alt.(*Opaque)
+			return formula(m.marked(alt, requestMark) || o != nil && (o.identity || o.Taint&FromCredential != 0))
+		}) != logic.False
+	})
+}
+
+// failIfAnonymous raises where a query is given the anonymous user, which is no record.
+func (m *Machine) failIfAnonymous(name string, values []Value) {
+	for _, v := range values {
+		anonymous := m.where(v, func(alt Value) logic.Formula { return formula(m.marked(alt, anonymousMark)) })
+		m.raiseUnless(m.Logic.Not(anonymous), &External{}, name+" fails for an anonymous caller, who is no stored user")
+	}
+}
+
+// verifiesCredential reports whether a call looks up or checks a credential.
+func (m *Machine) verifiesCredential(callee *Opaque, args Args) bool {
+	if callee.Taint&(FromCredential|FromCaller) != 0 || !m.words.Is(framework.Verifier, callee.Name) {
+		return false
+	}
+	return slices.ContainsFunc(args.all(), func(v Value) bool {
+		// Where the credential is absent, the lookup is for a constant and is taken to find nothing.
+		return m.taintOf(v, 0)&FromCredential != 0
+	}) || callee.subject != nil && slices.ContainsFunc(args.Named, func(n Named) bool {
+		return m.words.Is(framework.Credential, n.Name) && m.taintOf(n.Value, 0) == FromRequest
+	})
+}
+
+// selectsGrants recognises a question about named roles or permissions of the caller,
+// such as a query of its groups, and makes the result depend on them.
+func (m *Machine) selectsGrants(result *Opaque, args Args) bool {
+	if result.Taint != FromCaller || !m.words.Is(framework.Selector, program.SimpleName(result.Name)) {
+		return false
+	}
+	held := logic.False
+	consider := func(path string, v Value) {
+		kind := m.grantKind(path)
+		if v == True && m.words.Is(framework.Flag, program.SimpleName(strings.ReplaceAll(path, "__", "."))) {
+			held = m.Logic.Or(held, m.Holds(Role, program.SimpleName(strings.ReplaceAll(path, "__", "."))))
+		}
+		items := []Alt{{logic.True, v}}
+		if list, ok := v.(*List); ok {
+			items = list.Items
+		}
+		for _, item := range items {
+			if label, ok := m.Label(item.Value); ok && kind != Trait {
+				held = m.Logic.Or(held, m.Holds(kind, label))
+			}
+		}
+	}
+	for _, v := range args.Positional {
+		consider(result.Name, v)
+	}
+	for _, n := range args.Named {
+		consider(result.Name+"."+n.Name, n.Value)
+	}
+	if held != logic.False {
+		result.needs = held
+	}
+	return held != logic.False
+}
+
+// callOpaque calls a method of an unknown value.
+func (m *Machine) callOpaque(receiver *Opaque, name string, args Args) Value {
+	if receiver.class != nil && m.declared {
+		if fn := m.overload(receiver.class, nil, name, args); fn != nil && fn.Decl.Body != nil {
+			return m.callFunc(fn, receiver, args)
+		}
+	}
+	if primitive := m.Profile.Methods["opaque"][name]; primitive != "" {
+		if result := m.runPrimitive(primitive, args.prepend(receiver)); result != nil {
+			return result
+		}
+	}
+	if len(args.all()) == 0 && !m.words.Is(framework.Write, name) && receiver.Taint&^FromSetup != 0 {
+		m.mayRaise()
+		if property, ok := propertyOf(name, "get"); ok && m.declared {
+			name = property
+		}
+		result := receiver.attr(name)
+		if receiver.identity && m.words.Is(framework.Selector, name) && !m.words.Is(framework.Flag, name) {
+			result.identity, result.Name = true, ""
+		}
+		return result
+	}
+	return m.callUnseen(receiver.derive(name), false, args)
+}
+
+// propertyOf turns the name of an accessor, such as getUser, into that of its field.
+func propertyOf(accessor, prefix string) (string, bool) {
+	rest, ok := strings.CutPrefix(accessor, prefix)
+	if !ok || rest == "" || !unicode.IsUpper(rune(rest[0])) {
+		return "", false
+	}
+	return strings.ToLower(rest[:1]) + rest[1:], true
+}
+
+// typed lets an attribute of the caller use the methods of the class that it is declared as.
+func (m *Machine) typed(v Value, typ *ir.Node) {
+	if typ == nil || m.taintOf(v, 0) != FromCaller {
+		return
+	}
+	m.Each(v, func(alt Value) Value {
+		if o, ok := alt.(*Opaque); ok && o.needs == logic.False {
+			if class, ok := m.TypeIn(m.frame.scope, typ).(*Class); ok && !class.Library() && class.Decl.Flags&ir.Enum == 0 {
+				o.class = class
+			}
+		}
+		return alt
+	})
+}

@@ -1,0 +1,260 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/program"
+)
+
+// A Value is an abstract value: a string, a float64, or one of this package's
+// Nil, Bool, *List, *Map, *Object, *Class, *Func, *Bound, *Builtin, *Module,
+// *External, *Annotation, *Opaque and *Choice. Values can be compared with ==.
+type Value any
+
+// Nil is the absent value.
+type Nil struct{}
+
+// A Bool is true wherever its formula holds.
+type Bool logic.Formula
+
+// The constant Bools.
+const (
+	False = Bool(logic.False)
+	True  = Bool(logic.True)
+)
+
+// BoolOf converts a Go bool.
+func BoolOf(b bool) Bool {
+	if b {
+		return True
+	}
+	return False
+}
+
+// An Alt is a value together with the condition under which it is there.
+type Alt struct {
+	When  logic.Formula
+	Value Value
+}
+
+// A Choice is one of several values, whose conditions exclude one another.
+type Choice struct {
+	Alts []Alt
+}
+
+// missing fills a slot under the conditions in which it was never set.
+type missing struct{}
+
+// many is an element of a List that stands for any number of unknown elements.
+type many struct{ element *Opaque }
+
+// A List is any sequence or set. Each element is present under its own condition.
+type List struct {
+	Items []Alt
+	Site  matrix.Location
+	epoch int
+}
+
+// A Map is any dictionary. Rest, if set, stands for entries that are not known.
+type Map struct {
+	entries table[Value]
+	Rest    *Opaque
+}
+
+// An Object is an instance of a Class.
+type Object struct {
+	Class *Class
+	Site  matrix.Location
+	// Constant is the name of an enum constant.
+	Constant string
+	// Fill, if set, supplies the first value of a declared field, or nil for its initialiser.
+	Fill func(owner *Class, field *ir.Var) Value
+	// Managed is true of an object that a container made, which callers reach through a proxy.
+	Managed bool
+	// Wrapped is the function that the object was made around, if it is a decorator.
+	Wrapped Value
+
+	fields  table[string]
+	taint   Taint
+	subject *Class
+}
+
+// binding says what a function does when it is read from an instance.
+type binding uint8
+
+const (
+	bindInstance binding = iota
+	bindNothing
+	bindClass
+	bindProperty
+	bindClassProperty
+)
+
+// A Func is a function or method, closed over its scope.
+type Func struct {
+	Decl *ir.Func
+	// Wrapped is the callable that this one was made around, by a decorator or the like.
+	Wrapped Value
+	// Unseen names the library function that made this one, if it has no summary.
+	// Calling such a Func calls Wrapped.
+	Unseen string
+	// Site is where the function was wrapped, or else declared.
+	Site matrix.Location
+
+	scope   *Scope
+	binding binding
+	attrs   *table[string]
+}
+
+// Class returns the class that declares the function, or nil.
+func (f *Func) Class() *Class { return f.scope.class }
+
+// Library reports whether the function is part of a summary.
+func (f *Func) Library() bool { return f.scope.file.Library }
+
+// Module is the name of the module that declares the function, in a dynamic language.
+func (f *Func) Module() string { return f.scope.module.Name }
+
+// Declared is where the function's declaration stands.
+func (f *Func) Declared() matrix.Location { return f.scope.at(f.Decl.Line) }
+
+// Outermost returns the function that f is nested in, at any depth, or f itself.
+func (f *Func) Outermost() *Func {
+	for f.scope.fn != nil {
+		f = f.scope.fn
+	}
+	return f
+}
+
+// A Bound is a callable with its receiver. Either Func is set, or Name is a method
+// that is still to be chosen by its arguments.
+type Bound struct {
+	Receiver Value
+	Func     Value
+	Name     string
+}
+
+// A Builtin is a Primitive under the symbol by which it was reached.
+type Builtin struct {
+	Symbol, Primitive string
+	// Receiver, if not nil, is passed as the first argument.
+	Receiver Value
+}
+
+// A Module is a namespace of a dynamic language. Its code runs on first use.
+type Module struct {
+	program.Module
+	scope *Scope
+	// stars are the modules that wildcard imports named.
+	stars []Value
+}
+
+// An External is a symbol that neither the scanned code nor a summary declares.
+type External struct {
+	Name   string
+	opaque *Opaque
+	class  *Class
+}
+
+// superValue is a receiver whose members are sought after a class in its resolution order.
+type superValue struct {
+	receiver Value
+	after    *Class
+}
+
+// A lazy is a slot's value that is computed on first use, as set-up code.
+type lazy struct {
+	compute func() Value
+	value   Value
+	busy    bool
+}
+
+// Lazy returns a value for a field or argument that is computed only if it is used.
+func Lazy(compute func() Value) Value { return &lazy{compute: compute} }
+
+// Args are the arguments of a call.
+type Args struct {
+	Positional []Value
+	Named      []Named
+	// Rest stands for arguments that were spread from an unknown value.
+	Rest *Opaque
+}
+
+// A Named is an argument passed by name.
+type Named struct {
+	Name  string
+	Value Value
+}
+
+// With makes Args from positional values.
+func With(values ...Value) Args { return Args{Positional: values} }
+
+// At returns a positional argument, or nil if there are too few.
+func (a Args) At(i int) Value {
+	if i < len(a.Positional) {
+		return a.Positional[i]
+	}
+	return nil
+}
+
+// Or returns the argument at a position or under a name, or else Nil.
+func (a Args) Or(i int, name string) Value {
+	if v := a.At(i); v != nil {
+		return v
+	}
+	if j := slices.IndexFunc(a.Named, func(n Named) bool { return n.Name == name }); j >= 0 {
+		return a.Named[j].Value
+	}
+	return Nil{}
+}
+
+// Text returns a positional argument if it is a string, and otherwise "".
+func (a Args) Text(i int) string {
+	text, _ := a.At(i).(string)
+	return text
+}
+
+func (a Args) prepend(v Value) Args {
+	a.Positional = append([]Value{v}, a.Positional...)
+	return a
+}
+
+func (a Args) from(i int) Args {
+	a.Positional = a.Positional[min(i, len(a.Positional)):]
+	return a
+}
+
+func (a Args) all() []Value {
+	values := slices.Clip(a.Positional)
+	for _, n := range a.Named {
+		values = append(values, n.Value)
+	}
+	if a.Rest != nil {
+		values = append(values, a.Rest)
+	}
+	return values
+}
+
+// kindOf names the kinds of plain value as definitions do.
+func kindOf(v Value) string {
+	switch v.(type) {
+	case string:
+		return "string"
+	case float64:
+		return "number"
+	case Bool:
+		return "bool"
+	case *List:
+		return "list"
+	case *Map:
+		return "map"
+	case *Class:
+		return "class"
+	case *Opaque, *External:
+		return "opaque"
+	}
+	return "object"
+}

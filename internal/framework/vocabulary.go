@@ -1,0 +1,86 @@
+package framework
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Word is a meaning that a name may have. Definitions give the patterns of each.
+// Names only ever classify code that cannot be seen, or data; the application's
+// own guards are run, never matched.
+type Word string
+
+// The meanings that the analyser asks about.
+const (
+	// Guard names library code that may turn callers away.
+	Guard Word = "guard"
+	// OptOut names a marker that opens an endpoint, although it sounds like a Guard.
+	OptOut Word = "opt_out"
+	// Assertion names a library call that raises unless the caller may go on.
+	Assertion Word = "assertion"
+	// Write names a call that changes stored state or sends something.
+	Write Word = "write"
+	// Harmless names a call whose effect is no part of a handler's work, such as logging.
+	Harmless Word = "harmless"
+	// Lookup names a query, which fails if it is given the anonymous user.
+	Lookup Word = "lookup"
+	// Verifier names a call that finds nothing for a forged credential.
+	Verifier Word = "verifier"
+	// Raising names a Verifier or Selector that raises rather than find nothing.
+	Raising Word = "raising"
+	// Selector names a call that picks out or tests the roles that it is given.
+	Selector Word = "selector"
+	// Credential names a header, cookie or parameter that carries a credential.
+	Credential Word = "credential"
+	// Scheme matches the constant parts of a credential, which prove nothing.
+	Scheme Word = "scheme"
+	// Roles names a caller's attribute that holds roles.
+	Roles Word = "roles"
+	// Permissions names a caller's attribute that holds permissions.
+	Permissions Word = "permissions"
+	// Flag names a caller's attribute that is a role by itself.
+	Flag Word = "flag"
+	// AccountState names a caller's attribute that any account in good standing passes.
+	AccountState Word = "account_state"
+	// Administrative names a role that is never a mere state of the account.
+	Administrative Word = "administrative"
+	// RolePrefix matches the prefix that tells a role from other authorities.
+	RolePrefix Word = "role_prefix"
+)
+
+// A Vocabulary classifies names. It is not safe for concurrent use.
+type Vocabulary struct {
+	patterns map[Word][]string
+	compiled map[Word]*regexp.Regexp
+	answers  map[[2]string]bool
+}
+
+func (v *Vocabulary) pattern(word Word) *regexp.Regexp {
+	re, ok := v.compiled[word]
+	if !ok && len(v.patterns[word]) > 0 {
+		// Each pattern was compiled once when its definition was checked.
+		re = regexp.MustCompile("(?:" + strings.Join(v.patterns[word], ")|(?:") + ")")
+		v.compiled[word] = re
+	}
+	return re
+}
+
+// Is reports whether a name has a meaning.
+func (v *Vocabulary) Is(word Word, name string) bool {
+	key := [2]string{string(word), name}
+	answer, ok := v.answers[key]
+	if !ok {
+		re := v.pattern(word)
+		answer = re != nil && re.MatchString(name)
+		v.answers[key] = answer
+	}
+	return answer
+}
+
+// Strip removes from a name what matches a meaning.
+func (v *Vocabulary) Strip(word Word, name string) string {
+	if !v.Is(word, name) {
+		return name
+	}
+	return v.pattern(word).ReplaceAllString(name, "")
+}

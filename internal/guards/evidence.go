@@ -1,0 +1,104 @@
+package guards
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+)
+
+// explain keeps the steps that bear on the verdict, as evidence and as guards.
+func (t *trial) explain(served logic.Formula) {
+	s := t.m.Logic
+	for _, st := range t.steps {
+		if st.remark {
+			t.addEvidence(st.at, st.note)
+			continue
+		}
+		passes := st.passes
+		if !st.declared {
+			// A branch is a guard if callers are served on one side of it only.
+			yes, no := s.And(s.And(st.path, served), passes), s.Without(s.And(st.path, served), passes)
+			if (yes == logic.False) == (no == logic.False) {
+				continue
+			}
+			if yes == logic.False {
+				passes = s.Not(passes)
+			}
+		}
+		demand := t.demand(st.path, passes)
+		switch level := demand.Level(); {
+		case level == access.LevelPublic && !st.declared:
+			continue
+		case level.Protected() && st.guard.Type != "":
+			st.guard.Requirement = demand
+			t.addGuard(st.guard)
+		}
+		t.explicit = t.explicit || st.at.File != ""
+		if st.declared || st.note == "" {
+			st.note = cmp.Or(st.note, ownLabel(st.guard)) + " " + phrase(demand)
+		}
+		t.addEvidence(st.at, st.note)
+	}
+	for _, id := range t.undecided(t.eliminate(served, logic.Exists, eval.Data)) {
+		if len(t.requirement.Reasons()) > 0 {
+			t.addEvidence(t.m.Atom(id).Site, t.m.Atom(id).Name)
+		}
+	}
+	if len(t.evidence) == 0 && t.requirement.Kind() == access.KindPublic {
+		t.addEvidence(matrix.Location{}, "nothing turns a caller away before the handler's work")
+	}
+}
+
+// demand is what a test asks of the callers who get as far as it.
+func (t *trial) demand(path, passes logic.Formula) access.Requirement {
+	alone := t.requirementOf(passes)
+	if alone.Kind() != access.KindPublic || passes == logic.True {
+		return alone
+	}
+	if after := t.requirementOf(t.m.Logic.And(path, passes)); !t.requirementOf(path).Implies(after) {
+		return after
+	}
+	return alone
+}
+
+func ownLabel(guard matrix.Guard) string {
+	if guard.Type == "" || guard.Type == matrix.TypeCustomMethod {
+		return "this test"
+	}
+	return "this test in " + guard.Pattern
+}
+
+func phrase(r access.Requirement) string {
+	switch r.Kind() {
+	case access.KindPublic:
+		return "turns nobody away"
+	case access.KindAuthenticated:
+		return "needs a signed-in user"
+	case access.KindDeny:
+		return "refuses everyone"
+	}
+	if r.Level() == access.LevelUnknown {
+		return "could not be worked out"
+	}
+	return "needs " + r.Brief()
+}
+
+func (t *trial) addEvidence(at matrix.Location, note string) {
+	if step := (matrix.Step{Location: at, Note: note}); !slices.Contains(t.evidence, step) {
+		t.evidence = append(t.evidence, step)
+	}
+}
+
+// addGuard merges the tests of one mechanism into one guard.
+func (t *trial) addGuard(guard matrix.Guard) {
+	i := slices.IndexFunc(t.guards, func(g matrix.Guard) bool { return g.Type == guard.Type && g.Pattern == guard.Pattern })
+	if i < 0 {
+		t.guards = append(t.guards, guard)
+	} else {
+		t.guards[i].Requirement = access.All(t.guards[i].Requirement, guard.Requirement)
+	}
+}

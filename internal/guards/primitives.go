@@ -1,0 +1,200 @@
+package guards
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/urlpath"
+)
+
+type primitive struct {
+	run   func(t *trial, a eval.Args) eval.Value
+	whole bool
+}
+
+// primitives let a summary read the request, report its guards and answer.
+var primitives = map[string]primitive{
+	"method": {run: func(t *trial, _ eval.Args) eval.Value {
+		t.readMethod = true
+		return t.method
+	}},
+	"path":        {run: (*trial).requestPath},
+	"pathMatches": {run: (*trial).pathMatches},
+	"contextPath": {run: func(t *trial, _ eval.Args) eval.Value { return t.route.Context }},
+	"routeFacts":  {run: func(t *trial, _ eval.Args) eval.Value { return t.route.Facts }},
+	"pathVariables": {run: func(t *trial, _ eval.Args) eval.Value {
+		variables := t.m.NewMap()
+		for _, name := range t.route.Forms[0].Variables() {
+			t.m.Call(t.m.Builtin("put"), eval.With(variables, name, t.m.Input(name)))
+		}
+		return variables
+	}},
+	"handler":  {run: (*trial).expect},
+	"dispatch": {run: (*trial).dispatch},
+	"respond": {run: func(t *trial, a eval.Args) eval.Value {
+		if status, known := a.At(0).(float64); known {
+			t.respond(int(status), a.At(1))
+		}
+		return eval.Nil{}
+	}},
+	"check": {run: (*trial).check, whole: true},
+	"note": {run: func(t *trial, a eval.Args) eval.Value {
+		at, _ := a.At(1).(matrix.Location)
+		t.steps = append(t.steps, step{at: at, note: eval.Spell(t.m.TextOf(a.At(0))), path: t.m.Path(), remark: true})
+		return eval.Nil{}
+	}},
+	"inert": {run: func(t *trial, a eval.Args) eval.Value {
+		at, _ := a.At(2).(matrix.Location)
+		t.addInert(a.Text(0), a.Text(1), at)
+		return eval.Nil{}
+	}},
+	"unseen": {run: func(t *trial, a eval.Args) eval.Value {
+		at, _ := a.At(1).(matrix.Location)
+		t.Unseen(eval.Spell(t.m.TextOf(a.At(0))), at)
+		return eval.Nil{}
+	}},
+}
+
+// Primitives lists the names of the primitives that a Judge adds.
+func Primitives() []string { return slices.Collect(maps.Keys(primitives)) }
+
+func (t *trial) requestPath(eval.Args) eval.Value {
+	t.readPath = true
+	if t.route.Unresolved {
+		return t.m.Collaborator("the route's path", nil)
+	}
+	return t.path
+}
+
+// pathMatches tests the path against a pattern, which is kept if it may cover another part of the route.
+func (t *trial) pathMatches(a eval.Args) eval.Value {
+	t.readPath = true
+	at, _ := a.At(1).(matrix.Location)
+	text, known := a.At(0).(string)
+	if !known {
+		written := t.m.TextOf(a.At(0))
+		if start, _, _ := strings.Cut(written, eval.Hole); !strings.ContainsAny(start, "*{?") && !strings.HasPrefix(t.path, start) {
+			t.missed = append(t.missed, urlpath.Literal(start, true))
+			return eval.False
+		}
+		return eval.Bool(t.m.FreshAt(eval.Unknown, "the pattern of a URL rule could not be worked out", at))
+	}
+	pattern, ok := t.patterns[text]
+	if !ok {
+		pattern = urlpath.Parse(text)
+		t.patterns[text] = pattern
+	}
+	everything := strings.Trim(text, "/") == "**"
+	switch {
+	case t.route.Unresolved && !everything && t.mayBeIn(pattern):
+		return eval.Bool(t.m.FreshAt(eval.Unknown, "a part of the route could not be worked out, so it is not known which rule covers it", t.route.Site))
+	case !pattern.Match(t.path) || !strings.HasPrefix(text, "/") && !everything:
+		t.missed = append(t.missed, pattern)
+		return eval.False
+	}
+	if !pattern.Exact() {
+		return eval.Bool(t.m.FreshAt(eval.Unknown, "the pattern "+text+" uses syntax that is not supported", at))
+	}
+	return eval.True
+}
+
+// mayBeIn reports whether some value of a route's unresolved part would put it in a pattern.
+func (t *trial) mayBeIn(pattern urlpath.Pattern) bool {
+	known, _, _ := strings.Cut(t.route.Forms[0].String(), urlpath.Unresolved)
+	return len(urlpath.Parse(known[:strings.LastIndexByte(known, '/')]+"/**").Narrow(pattern)) > 0
+}
+
+// expect is handler(callable, class). It names the handler, unless one is running already.
+func (t *trial) expect(a eval.Args) eval.Value {
+	if layers := eval.Layers(a.At(0)); !t.inHandler {
+		t.class, _ = a.At(1).(*eval.Class)
+		if _, none := a.At(0).(eval.Nil); !none {
+			t.handler = layers[len(layers)-1]
+			t.m.Expect(t.handler)
+		}
+	}
+	return eval.Nil{}
+}
+
+// dispatch calls an annotated route's method, through its guards, with the arguments that the definition supplies.
+func (t *trial) dispatch(eval.Args) eval.Value {
+	method, class := t.route.Method, t.route.Controller
+	var args eval.Args
+	for _, param := range method.Decl.Params {
+		annotations := t.m.NewList()
+		for _, a := range t.m.Annotations(method.Class(), param.Annotations) {
+			t.m.Add(annotations, logic.True, a)
+		}
+		typ := t.m.TypeIn(method.Class().Scope(), param.Type)
+		args.Positional = append(args.Positional, t.m.CallSymbol(t.routing.Annotated.Argument, typ, annotations, param.Name))
+	}
+	t.handler = method
+	if slices.ContainsFunc(t.m.Order(class), func(c *eval.Class) bool { return c.Decl.Flags&ir.Damaged != 0 }) {
+		t.m.Keep(t.m.FreshAt(eval.Unknown, "code with a syntax error may hold a guard", class.At(class.Decl.Line)))
+	}
+	instance := t.route.Instance()
+	t.annotated.apply(t, class, method, args)
+	t.annotated.suspects(t, class, method)
+	return t.m.Handle(func() eval.Value { return t.m.Call(&eval.Bound{Receiver: instance, Func: method}, args) })
+}
+
+// Enter implements eval.Observer. A collaborator's method may have guards of its own.
+func (t *trial) Enter(fn *eval.Func, receiver *eval.Object, args eval.Args) {
+	if t.annotated != nil && t.checking == 0 {
+		t.annotated.apply(t, receiver.Class, fn, args)
+	}
+}
+
+// check is check(test, mechanism, site, label, type). It calls test, reports it as a
+// guard, and returns where it passed. The mechanism is a pattern, or an object that is one.
+func (t *trial) check(a eval.Args) eval.Value {
+	at, _ := a.At(2).(matrix.Location)
+	pattern, named := a.At(1).(string)
+	if !named {
+		pattern = program.SimpleName(eval.NameOf(a.At(1)))
+	}
+	guard := t.guardOf(pattern, at)
+	if o, ok := a.At(1).(*eval.Object); ok && !o.Class.Library() || guard.Type == "" {
+		guard = matrix.Guard{Type: matrix.TypeDecorator, Pattern: pattern, Framework: matrix.CustomFramework, Location: at, Description: a.Text(4)}
+	}
+	guard.OnClass = !named
+	label := cmp.Or(a.Text(3), pattern)
+	return eval.Bool(t.declare(guard, label, func() eval.Value { return t.m.Call(a.At(0), eval.Args{}) }))
+}
+
+func (t *trial) guardOf(pattern string, at matrix.Location) matrix.Guard {
+	mechanism := t.m.Profile.Mechanisms[pattern]
+	return matrix.Guard{Type: matrix.GuardType(mechanism.Type), Pattern: pattern, Framework: mechanism.Framework, Description: mechanism.Description, Location: at}
+}
+
+// declare runs a guard's test and records it. A test that raises has turned the caller away.
+func (t *trial) declare(guard matrix.Guard, label string, test func() eval.Value) logic.Formula {
+	path, passes := t.m.Path(), logic.False
+	t.checking++
+	t.m.Catching(func() {
+		truth := t.m.Truth(test())
+		passes = truth
+		if t.m.Path() != path {
+			passes = t.m.Logic.And(truth, t.m.Path())
+		}
+	})
+	t.checking--
+	t.m.Resume(path, func() {})
+	t.steps = append(t.steps, step{at: guard.Location, note: label, path: path, passes: passes, declared: true, guard: guard})
+	return passes
+}
+
+func (t *trial) addInert(pattern, reason string, at matrix.Location) {
+	inert := matrix.InertGuard{Pattern: pattern, Reason: reason, Location: at}
+	if !slices.Contains(t.inert, inert) {
+		t.inert = append(t.inert, inert)
+		t.steps = append(t.steps, step{at: at, note: pattern + " never runs: " + reason, path: t.m.Path(), remark: true})
+	}
+}

@@ -1,0 +1,240 @@
+package guards
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/routes"
+	"github.com/whocan-dev/whocan/internal/urlpath"
+)
+
+// A trial is one request, by every caller at once. Its formulas say on which paths each thing happened.
+type trial struct {
+	*Judge
+	verdict
+	route *routes.Route
+	path  string
+
+	// reached is where the handler was entered.
+	reached logic.Formula
+	// inside is how the handler ended, and outside how the chain did without it.
+	inside, outside outcome
+	// wrote and acted are where the handler changed stored state, or called a library for its effect.
+	wrote, acted logic.Formula
+	steps        []step
+	// kinds holds the atoms whose kind was settled by what they decide.
+	kinds map[logic.Atom]eval.AtomKind
+	// inHandler lasts until the handler's answer is sorted, and checking counts the declared guards that are running.
+	inHandler bool
+	checking  int
+}
+
+// An outcome sorts paths by how they were answered.
+type outcome struct {
+	content, redirected, refused logic.Formula
+	// forbidden is the part of refused that says that the caller is the reason.
+	forbidden  logic.Formula
+	notAllowed logic.Formula
+}
+
+// A step is a test of the caller, or a remark.
+type step struct {
+	at   matrix.Location
+	note string
+	// path is where the test was made, and passes where it came out true.
+	path, passes logic.Formula
+	// declared is true of a guard that a definition reports. Other tests count only if they decide something.
+	declared bool
+	remark   bool
+	guard    matrix.Guard
+}
+
+func (j *Judge) try(route *routes.Route, method, path string) verdict {
+	m := j.m
+	t := &trial{Judge: j, route: route, path: path}
+	t.method, j.trial = method, t
+	view := route.View
+	if view == nil {
+		view = m.Builtin("dispatch")
+	}
+	m.Request(route.Given, t, func() {
+		t.answer(func() eval.Value { return m.CallSymbol(j.routing.Serve, view) }, false)
+		t.conclude()
+	})
+	return t.verdict
+}
+
+func (t *trial) outcome() *outcome {
+	if t.inHandler {
+		return &t.inside
+	}
+	return &t.outside
+}
+
+// answer runs call, and has the definition sort what it returns or raises.
+func (t *trial) answer(call func() eval.Value, isHandler bool) {
+	m, s := t.m, t.m.Logic
+	var result eval.Value
+	t.inHandler = isHandler
+	raised := m.Catching(func() { result = call() })
+	m.Each(result, func(result eval.Value) eval.Value {
+		m.Catching(func() { m.CallSymbol(t.routing.Respond, result) })
+		o := t.outcome()
+		plain := s.Without(m.Path(), s.Or(o.refused, o.redirected))
+		if unknown, ok := result.(*eval.Opaque); ok && !isHandler && plain != logic.False {
+			reason := "the request is handed to " + unknown.Name + ", which has no definition"
+			plain = s.And(plain, m.FreshAt(eval.Unknown, reason, unknown.Site))
+			t.reached, o = s.Or(t.reached, plain), &t.inside
+		}
+		if _, nothing := result.(eval.Nil); isHandler || !nothing {
+			o.content = s.Or(o.content, plain)
+		}
+		m.Keep(logic.False)
+		return result
+	})
+	for _, exception := range raised {
+		m.Resume(exception.When, func() {
+			t.outcome().refused = s.Or(t.outcome().refused, exception.When)
+			m.Catching(func() { m.CallSymbol(t.routing.Respond, exception.Value) })
+			m.Keep(logic.False)
+		})
+	}
+	t.inHandler = false
+}
+
+// respond notes that the current paths are answered with a status.
+func (t *trial) respond(status int, location eval.Value) {
+	s, o, path := t.m.Logic, t.outcome(), t.m.Path()
+	switch {
+	case status >= http.StatusBadRequest:
+		o.refused = s.Or(o.refused, path)
+		if status == http.StatusUnauthorized || status == http.StatusForbidden {
+			o.forbidden = s.Or(o.forbidden, path)
+		} else if status == http.StatusMethodNotAllowed {
+			o.notAllowed = s.Or(o.notAllowed, path)
+		}
+	case status >= http.StatusMultipleChoices && status != http.StatusNotModified:
+		// To be sent to an address that is looked up may be all that the caller came for.
+		if strings.Trim(t.m.TextOf(location), eval.Hole) != "" || !t.inHandler {
+			o.redirected = s.Or(o.redirected, path)
+		}
+	}
+}
+
+// Handle implements eval.Observer. The request ends with its handler, since nothing after it can undo its work.
+func (t *trial) Handle(call func() eval.Value) eval.Value {
+	t.reached = t.m.Logic.Or(t.reached, t.m.Path())
+	t.answer(call, true)
+	return eval.Nil{}
+}
+
+// Acted implements eval.Observer. A write is the handler's work, whatever follows it.
+func (t *trial) Acted(write bool) {
+	switch {
+	case !t.m.InHandler():
+	case write:
+		t.wrote = t.m.Logic.Or(t.wrote, t.m.Path())
+		t.m.Keep(logic.False)
+	default:
+		t.acted = t.m.Logic.Or(t.acted, t.m.Path())
+	}
+}
+
+// Exhausted implements eval.Observer. In a handler, what lies past its opening is its work.
+func (t *trial) Exhausted() {
+	s, path := t.m.Logic, t.m.Path()
+	if !t.inHandler {
+		path = s.And(path, t.m.Fresh(eval.Unknown, "its guards run past the interpreter's limits"))
+		t.reached = s.Or(t.reached, path)
+	}
+	t.inside.content = s.Or(t.inside.content, path)
+}
+
+// Unseen implements eval.Observer. A library's wrapper passes, unless its name or a hint says that it may guard.
+func (t *trial) Unseen(name string, at matrix.Location) {
+	if reason := t.suspect(name); reason != "" {
+		passes := t.m.FreshAt(eval.Unknown, reason, at)
+		t.m.Under(t.m.Logic.Not(passes), func() { t.m.Raise(eval.Nil{}) })
+	} else {
+		t.m.Program.Log.Once(matrix.Assumed, at, "%s has no definition, and is taken to let every caller through.", name)
+	}
+}
+
+// suspect says why a name that cannot be followed may be a guard, or returns "".
+func (t *trial) suspect(name string) string {
+	for _, h := range t.hints {
+		if h.pattern.MatchString(name) {
+			return "the definition " + h.framework + " lists " + name + " as a guard, but nothing shows what it demands"
+		}
+	}
+	words, simple := t.m.Profile.Vocabulary, program.SimpleName(name)
+	if words.Is(framework.Guard, simple) && !words.Is(framework.OptOut, name) {
+		return name + " has no definition, and may turn callers away"
+	}
+	return ""
+}
+
+// Tested implements eval.Observer.
+func (t *trial) Tested(condition logic.Formula, note string) {
+	if slices.ContainsFunc(t.m.Logic.Atoms(condition), func(id logic.Atom) bool { return aboutCaller(t.m.Atom(id).Kind) }) {
+		t.steps = append(t.steps, step{at: t.m.Site(), note: note, path: t.m.Path(), passes: condition, guard: t.ownGuard()})
+	}
+}
+
+func aboutCaller(kind eval.AtomKind) bool {
+	return kind == eval.SignedIn || kind == eval.Role || kind == eval.Permission || kind == eval.Trait
+}
+
+// ownGuard names the application's mechanism that is running, from how it was called.
+// It has no Type where a definition reports the guard itself.
+func (t *trial) ownGuard() matrix.Guard {
+	guard := matrix.Guard{Framework: matrix.CustomFramework, Location: t.m.Site()}
+	stack, callee := t.m.Stack(), "inline check"
+	for i, fn := range stack {
+		calledByLibrary := i+1 == len(stack) || stack[i+1].Library()
+		switch hook := t.m.Profile.Hooks[fn.Decl.Name]; {
+		case fn.Library():
+			continue
+		case t.checking > 0:
+			return guard
+		case eval.Value(fn) == t.handler:
+		case fn.Wrapped != nil && fn.Outermost().Decl.Name != "" && (fn.Class() == nil || hook == ""):
+			guard.Type, guard.Pattern, guard.Location = matrix.TypeDecorator, "@"+fn.Outermost().Decl.Name, fn.Site
+			guard.Description = "The application's own decorator"
+			return guard
+		case hook != "" && !t.inHandler && (calledByLibrary || fn.Class() != nil):
+			guard.Type, guard.Pattern, guard.OnClass = matrix.GuardType(hook), fn.Outermost().Decl.Name, hook == string(matrix.TypeDecorator)
+			if fn.Class() != nil {
+				guard.Pattern = fn.Class().Decl.Name
+			}
+			guard.Description = "The application's own " + fn.Decl.Name
+			return guard
+		case !calledByLibrary || !t.inHandler:
+			if fn.Decl.Name != "" {
+				callee = fn.Decl.Name
+			}
+			continue
+		}
+		break
+	}
+	if t.inHandler {
+		guard.Type, guard.Pattern, guard.Description = matrix.TypeCustomMethod, callee, "A check that the handler makes itself"
+	}
+	return guard
+}
+
+// Compared implements eval.PathWatcher, so that a test of the path in code counts as a rule.
+func (t *trial) Compared(a, b string, prefix bool) {
+	if b == t.path && !prefix {
+		a, b = b, a
+	}
+	if a == t.path && strings.HasPrefix(b, "/") && a != b && (!prefix || !strings.HasPrefix(a, b)) {
+		t.missed = append(t.missed, urlpath.Literal(b, prefix))
+	}
+}

@@ -1,0 +1,201 @@
+package guards
+
+import (
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/urlpath"
+)
+
+// maxWays bounds the combinations of roles that one requirement is written out with.
+const maxWays = 64
+
+// A verdict is what is left of a trial.
+type verdict struct {
+	method      string
+	requirement access.Requirement
+	explicit    bool
+	ownership   bool
+	guards      []matrix.Guard
+	evidence    []matrix.Step
+	inert       []matrix.InertGuard
+
+	// handler is the innermost callable that was to be reached, and class the view that it belongs to.
+	handler eval.Value
+	class   *eval.Class
+	// notAllowed is true if the route does not take the method, and idle if its handler does no work for anyone.
+	notAllowed, idle bool
+	// readMethod and readPath tell whether another method or path could fare otherwise.
+	readMethod, readPath bool
+	// missed lists the rules that the path was tested against and is not in.
+	missed []urlpath.Pattern
+}
+
+// conclude works out the verdict while the trial's atoms still have their meaning.
+func (t *trial) conclude() {
+	s := t.m.Logic
+	served := t.served()
+	t.notAllowed = served == logic.False && s.Or(t.inside.notAllowed, t.outside.notAllowed) != logic.False
+	if t.idle = served == logic.False; t.idle {
+		// A handler that only ever fails or redirects still answers whoever reaches it.
+		served = s.Without(t.reached, t.inside.forbidden)
+	}
+	if t.reached == logic.False {
+		served = t.outside.content
+	}
+	if t.reached == logic.False && served == logic.False && t.outside.forbidden == logic.False {
+		served = t.outside.redirected
+	}
+	t.weigh(served)
+	t.requirement = t.requirementOf(served)
+	if served == logic.False && !t.refusesAll() {
+		t.requirement = access.Unknown("no request reaches the handler with the default settings, so who could is not known")
+	}
+	for _, id := range s.Atoms(served) {
+		t.ownership = t.ownership || t.m.Atom(id).Kind == eval.Ownership
+	}
+	t.explain(served)
+}
+
+// served is where the handler did its work. A redirect counts if something was done
+// before it, or if the handler gives no other answer.
+func (t *trial) served() logic.Formula {
+	s := t.m.Logic
+	served := s.Or(s.Or(t.inside.content, t.wrote), s.And(t.inside.redirected, t.acted))
+	if served == logic.False {
+		return s.Without(t.inside.redirected, t.inside.refused)
+	}
+	return served
+}
+
+// refusesAll reports whether every signed-in caller is told that they are forbidden, or fails a declared guard.
+func (t *trial) refusesAll() bool {
+	s := t.m.Logic
+	return s.Implies(s.And(t.route.Given, t.m.SignedIn()), s.Or(t.inside.forbidden, t.outside.forbidden))
+}
+
+// weigh settles the atoms whose meaning depends on what they decide.
+func (t *trial) weigh(served logic.Formula) {
+	s := t.m.Logic
+	forbidden := s.Or(t.inside.forbidden, t.outside.forbidden)
+	t.kinds = map[logic.Atom]eval.AtomKind{}
+	for _, id := range s.Atoms(served) {
+		kind := t.m.Atom(id).Kind
+		if kind != eval.Trait && kind != eval.Foreign && kind != eval.State {
+			continue
+		}
+		with := func(f logic.Formula, fate logic.Fate) logic.Formula {
+			return s.Eliminate(f, func(a logic.Atom) logic.Fate {
+				if a == id {
+					return fate
+				}
+				return logic.Keep
+			})
+		}
+		forbids := s.Without(with(forbidden, logic.SetFalse), with(forbidden, logic.SetTrue)) != logic.False
+		inStep := func(test func(step) bool) bool {
+			return slices.ContainsFunc(t.steps, func(st step) bool { return test(st) && slices.Contains(s.Atoms(st.passes), id) })
+		}
+		switch declared := inStep(func(st step) bool { return st.declared }); {
+		case kind == eval.Trait && (forbids || inStep(func(st step) bool { return st.guard.Type == matrix.TypeDecorator })):
+			t.kinds[id] = eval.Role
+		case kind == eval.State && !declared:
+		case kind != eval.Trait && (declared || slices.Contains(s.Atoms(forbidden), id) || slices.Contains(s.Atoms(t.reached), id)):
+			t.kinds[id] = eval.Unknown
+		}
+	}
+}
+
+// kind is what an atom counts as: SignedIn, Role, Permission, Data, State or Unknown.
+func (t *trial) kind(id logic.Atom) eval.AtomKind {
+	kind, settled := t.kinds[id]
+	if !settled {
+		kind = t.m.Atom(id).Kind
+	}
+	if kind == eval.Trait || kind == eval.Foreign || kind == eval.Ownership {
+		return eval.Data
+	}
+	return kind
+}
+
+func (t *trial) eliminate(f logic.Formula, fate logic.Fate, kinds ...eval.AtomKind) logic.Formula {
+	return t.m.Logic.Eliminate(f, func(id logic.Atom) logic.Fate {
+		if slices.Contains(kinds, t.kind(id)) {
+			return fate
+		}
+		return logic.Keep
+	})
+}
+
+// requirementOf says which callers can make a formula hold. Where that depends on what
+// is not known, the result is what they surely need, and either what surely suffices or unknown.
+func (t *trial) requirementOf(f logic.Formula) access.Requirement {
+	s := t.m.Logic
+	f = t.eliminate(f, logic.Exists, eval.Data)
+	possibly := t.eliminate(f, logic.Exists, eval.State, eval.Unknown)
+	necessary := t.callers(possibly)
+	if possibly == f {
+		return necessary
+	}
+	// Stored data that keeps everyone out is no way in for anyone, and is left aside.
+	someone := t.eliminate(f, logic.Exists, eval.SignedIn, eval.Role, eval.Permission)
+	surely := s.And(t.eliminate(s.Or(f, s.Not(someone)), logic.ForAll, eval.State), t.eliminate(f, logic.Exists, eval.State))
+	sufficient := t.callers(t.eliminate(s.Or(surely, s.Not(t.route.Given)), logic.ForAll, eval.Unknown))
+	if necessary.Implies(sufficient) {
+		return necessary
+	}
+	ways := []access.Requirement{sufficient}
+	for _, id := range t.undecided(f) {
+		ways = append(ways, access.Unknown(t.m.Atom(id).Name+eval.Place(t.m.Atom(id).Site)))
+	}
+	return access.All(necessary, access.Any(ways...))
+}
+
+// undecided lists the atoms that leave a formula open: the unknown ones or, failing those, the stored ones.
+func (t *trial) undecided(f logic.Formula) []logic.Atom {
+	const most = 4
+	atoms := t.m.Logic.Atoms(f)
+	for _, kind := range []eval.AtomKind{eval.Unknown, eval.State} {
+		if found := slices.DeleteFunc(slices.Clone(atoms), func(id logic.Atom) bool { return t.kind(id) != kind }); len(found) > 0 {
+			return found[:min(most, len(found))]
+		}
+	}
+	return nil
+}
+
+// callers writes out a formula over the caller alone. Holding a role never counts against a caller.
+func (t *trial) callers(f logic.Formula) access.Requirement {
+	switch {
+	case t.eliminate(f, logic.SetFalse, eval.SignedIn) != logic.False:
+		return access.Public()
+	case f == t.m.SignedIn():
+		return access.Authenticated()
+	}
+	models, ok := t.m.Logic.LeastModels(t.eliminate(f, logic.SetTrue, eval.SignedIn), maxWays)
+	if !ok {
+		return access.All(access.Authenticated(), access.Unknown("it combines roles in too many ways to list"))
+	}
+	if len(models) == 0 {
+		return access.Deny()
+	}
+	common, ways := []access.Requirement{access.Authenticated()}, []access.Requirement{}
+	for i, model := range models {
+		var way []access.Requirement
+		for _, id := range model {
+			leaf := access.Role(t.m.Atom(id).Name)
+			if t.kind(id) == eval.Permission {
+				leaf = access.Permission(t.m.Atom(id).Name)
+			}
+			if slices.ContainsFunc(models, func(other []logic.Atom) bool { return !slices.Contains(other, id) }) {
+				way = append(way, leaf)
+			} else if i == 0 {
+				common = append(common, leaf)
+			}
+		}
+		ways = append(ways, access.All(way...))
+	}
+	return access.All(append(common, access.Any(ways...))...)
+}

@@ -1,0 +1,107 @@
+package routes
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/urlpath"
+)
+
+// Primitives lists the names of the primitives that this package adds.
+func Primitives() []string { return []string{"route", "pathRegex", "pathOf", "handlers"} }
+
+// Programmed runs set-up code, which registers routes in the order in which they are tried.
+func Programmed(m *eval.Machine, setup func()) *Table {
+	t := &Table{Ordered: true}
+	m.Define("route", eval.Primitive{Whole: true, Run: t.register})
+	m.Define("pathRegex", eval.Primitive{Run: pathRegex})
+	m.Define("pathOf", eval.Primitive{Run: pathOf})
+	m.Setup(setup)
+	// Code that runs under several conditions may register one route under each.
+	var reachable []*Route
+	for _, route := range t.Routes {
+		form := route.Forms[0]
+		rival := t.Rival(route, "", form.Example())
+		if rival == nil || route.Unresolved || len(form.Variables()) > 0 && rival.Forms[0].Key() != form.Key() {
+			reachable = append(reachable, route)
+		} else if !route.Supplied && rival.View != route.View {
+			m.Program.Log.Add(matrix.Skipped, route.Site, "The route %s is never reached, since the one%s takes its requests.", form, eval.Place(rival.Site))
+		}
+	}
+	return &Table{Routes: reachable, Ordered: true}
+}
+
+// register is route(regexes, view, site, supplied=, inexact=, facts=).
+func (t *Table) register(m *eval.Machine, a eval.Args) eval.Value {
+	pieces, _ := m.Elements(a.At(0))
+	site, _ := a.At(2).(matrix.Location)
+	var add func(done []string)
+	add = func(done []string) {
+		if len(done) < len(pieces) {
+			m.Each(pieces[len(done)], func(piece eval.Value) eval.Value {
+				add(append(slices.Clip(done), m.TextOf(piece)))
+				return piece
+			})
+			return
+		}
+		paths, exact := urlpath.FromRegexes(done)
+		for _, forms := range paths {
+			route := &Route{
+				Given: m.Path(), Site: site, View: a.At(1), Facts: a.Or(5, "facts"), Supplied: m.Truth(a.Or(3, "supplied")) == logic.True,
+				Inexact: !exact || m.Truth(a.Or(4, "inexact")) != logic.False, Unresolved: strings.Contains(forms[0], urlpath.Unresolved),
+			}
+			for _, form := range forms {
+				route.Forms = append(route.Forms, urlpath.Parse(form))
+			}
+			t.add(m, route)
+		}
+	}
+	add(nil)
+	return eval.Nil{}
+}
+
+func (t *Table) add(m *eval.Machine, route *Route) {
+	if route.Unresolved {
+		m.Program.Log.Add(matrix.Unresolved, route.Site, "A part of the route %s could not be worked out.", route.Forms[0])
+	}
+	t.Routes = append(t.Routes, route)
+}
+
+// pathOf gives the path that regular expressions stand for, unknown where it has variables.
+func pathOf(m *eval.Machine, a eval.Args) eval.Value {
+	pieces, _ := m.Elements(a.At(0))
+	texts := make([]string, len(pieces))
+	for i, piece := range pieces {
+		texts[i] = m.TextOf(piece)
+	}
+	paths, _ := urlpath.FromRegexes(texts)
+	known, _, variable := strings.Cut(paths[0][0], "{")
+	if variable {
+		known += eval.Hole
+	}
+	return m.Text(known)
+}
+
+var converted = regexp.MustCompile(`<(?:([^>:]+):)?([^>]+)>`)
+
+// pathRegex is pathRegex(path, converters). It rewrites a path with <converter:name>
+// variables as a regular expression, given each converter's.
+func pathRegex(m *eval.Machine, a eval.Args) eval.Value {
+	path := m.TextOf(a.At(0))
+	regex, end := "", 0
+	for _, at := range converted.FindAllStringSubmatchIndex(path, -1) {
+		constraint := "[^/]+"
+		if at[2] >= 0 {
+			if known, ok := m.Call(m.Builtin("get"), eval.With(a.At(1), path[at[2]:at[3]])).(string); ok {
+				constraint = known
+			}
+		}
+		regex += regexp.QuoteMeta(path[end:at[0]]) + "(?P<" + path[at[4]:at[5]] + ">" + constraint + ")"
+		end = at[1]
+	}
+	return m.Text(regex+regexp.QuoteMeta(path[end:]), a.At(0))
+}

@@ -1,0 +1,193 @@
+package scan
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/whocan-dev/whocan/internal/annotation"
+	"github.com/whocan-dev/whocan/internal/beans"
+	"github.com/whocan-dev/whocan/internal/build"
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/guards"
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/openapi"
+	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/routes"
+	"github.com/whocan-dev/whocan/internal/settings"
+)
+
+// annotatedScan finds the services of a framework whose routes are annotations on components.
+type annotatedScan struct {
+	*scanner
+	definition *framework.Definition
+	project    *build.Project
+	byModule   map[*build.Module][]string
+	// controllers says of each controller whether some service serves it.
+	controllers map[matrix.Location]bool
+}
+
+// A start is a class that starts a service, or a module whose controllers no such class reaches.
+type start struct {
+	module *build.Module
+	class  string
+	// orphan is true if other modules have starting classes, so that this one may run inside any of them.
+	orphan bool
+}
+
+func (s *scanner) annotated(d *framework.Definition) error {
+	a := &annotatedScan{scanner: s, definition: d, project: build.Read(s.files.Tree, s.log), byModule: map[*build.Module][]string{}, controllers: map[matrix.Location]bool{}}
+	for _, file := range s.files.Tree.Files {
+		module := a.project.Holding(file)
+		a.byModule[module] = append(a.byModule[module], file)
+	}
+	starts := a.starts()
+	for _, st := range starts {
+		sharing := slices.ContainsFunc(starts, func(other start) bool { return other != st && other.module == st.module })
+		if err := a.service(st, sharing, len(starts) == 1); err != nil {
+			return err
+		}
+	}
+	for at, served := range a.controllers {
+		if !served {
+			s.log.Add(matrix.Skipped, at, "This controller's routes are not listed, since no application scans its package.")
+		}
+	}
+	return nil
+}
+
+func (a *annotatedScan) program(paths []string) *program.Program {
+	own := slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return path.Ext(file) != a.files.Language.Extension })
+	return program.NewDeclared(a.files, own, a.summaries(), a.profile.Types())
+}
+
+func (a *annotatedScan) starts() (starts []start) {
+	components := a.definition.Architecture.Components
+	whole := a.program(a.files.Tree.Files)
+	m := eval.New(whole, a.profile)
+	finder := annotation.New(m, components.Alias)
+	reached := map[*build.Module]bool{}
+	var seen []string
+	for _, file := range a.files.LoadAll(annotation.Files(whole, components.Applications...)) {
+		for _, class := range m.ClassesOf(file) {
+			module := a.project.Holding(file.Path)
+			// Two classes in one package start the same components.
+			place := module.Dir + ":" + file.Package
+			starter := class.Decl.Flags&ir.AnnotationType == 0 && finder.First(class, class.Decl.Annotations, components.Applications...) != nil
+			if starter && !slices.Contains(seen, place) {
+				starts, seen = append(starts, start{module: module, class: class.Name}), append(seen, place)
+				for _, used := range a.project.ClassPathOf(module).Modules {
+					reached[used] = true
+				}
+			}
+		}
+	}
+	var rest []*build.Module
+	for _, file := range annotation.Files(whole, a.definition.Architecture.Routing.Annotated.Controllers...) {
+		if module := a.project.Holding(file); !reached[module] && !slices.Contains(rest, module) {
+			rest = append(rest, module)
+		}
+	}
+	orphan := len(starts) > 0
+	for _, module := range rest {
+		if !slices.ContainsFunc(rest, func(other *build.Module) bool {
+			return other != module && slices.Contains(a.project.ClassPathOf(other).Modules, module) && !slices.Contains(a.project.ClassPathOf(module).Modules, other)
+		}) {
+			starts = append(starts, start{module: module, orphan: orphan})
+		}
+	}
+	return starts
+}
+
+func (a *annotatedScan) service(st start, sharing, only bool) error {
+	architecture := &a.definition.Architecture
+	classPath := a.project.ClassPathOf(st.module)
+	var paths []string
+	for _, module := range slices.Backward(classPath.Modules) {
+		paths = append(paths, a.byModule[module]...)
+	}
+	m := eval.New(a.program(paths), a.profile)
+	application, _ := m.Symbol(st.class).(*eval.Class)
+	values := settings.Load(a.files.Tree, classPath.Dirs(), settings.Layout(architecture.Components.Settings), a.opts.Set, a.log)
+	container := beans.New(m, architecture.Components, application, classPath, values)
+	svc := &service{name: st.module.Name, dir: st.module.Dir, machine: m, judge: guards.New(m, architecture.Routing)}
+	if sharing {
+		svc.name = program.SimpleName(st.class)
+	}
+	svc.uses = func(d *framework.Definition) bool {
+		return d == a.definition || slices.ContainsFunc(d.Detection.Dependencies, classPath.Has)
+	}
+	container.Start()
+	svc.table = (&routes.Annotated{
+		Machine: m, Definition: architecture.Routing.Annotated, Container: container,
+		Operations: sync.OnceValue(func() []openapi.Operation { return a.operations(paths) }),
+		Claimed: func(class *eval.Class, scanned bool) {
+			at := class.At(class.Decl.Line)
+			a.controllers[at] = a.controllers[at] || scanned
+		},
+	}).Table()
+	if len(svc.table.Routes) == 0 && !only {
+		a.log.Add(matrix.Skipped, matrix.Location{File: st.module.File}, "The service %s has no annotated routes.", svc.name)
+		if len(a.result.Services) > 0 {
+			return nil
+		}
+	}
+	m.Setup(func() { m.CallSymbol(architecture.Routing.Setup) })
+	svc.judge.UseContainer(container)
+	container.Quiet()
+	svc.mayOpen = a.unreadableRules(paths)
+	svc.mayClose = slices.Clone(svc.mayOpen)
+	if st.orphan {
+		svc.mayClose = append(svc.mayClose, "no application in the scanned folder depends on this module, so the URL rules that it runs under are not known")
+	}
+	return a.add(svc)
+}
+
+// operations prefers the service's own OpenAPI files to those elsewhere in the repository.
+func (a *annotatedScan) operations(paths []string) []openapi.Operation {
+	if own := openapi.Read(a.files, paths); len(own) > 0 {
+		return own
+	}
+	return openapi.Read(a.files, a.files.Tree.Files)
+}
+
+// unreadableRules says which of a service's files may hold URL rules that were not understood.
+func (a *annotatedScan) unreadableRules(paths []string) []string {
+	var types, extensions []string
+	for _, d := range a.profile.Definitions {
+		authorization := d.Architecture.Security.Authorization
+		types, extensions = append(types, authorization.RuleTypes...), append(extensions, authorization.RuleFiles...)
+	}
+	reasons := map[string]string{}
+	var candidates []string
+	for _, file := range paths {
+		switch extension := path.Ext(file); {
+		case slices.Contains(extensions, extension) && strings.Contains("/"+file, "/src/"):
+			candidates, reasons[file] = append(candidates, file), "which whocan cannot read"
+		case extension != a.files.Language.Extension:
+		case a.files.Unread(file):
+			reasons[file] = "which could not be read"
+			if !strings.Contains(strings.ToLower(path.Base(file)), "secur") {
+				delete(reasons, file)
+			}
+		case a.files.Broken(file):
+			candidates, reasons[file] = append(candidates, file), "which has a syntax error"
+		}
+	}
+	holding := a.files.Containing(candidates, func(text []byte) bool {
+		return slices.ContainsFunc(types, func(name string) bool { return bytes.Contains(text, []byte(name)) })
+	})
+	var doubts []string
+	for _, file := range slices.Sorted(maps.Keys(reasons)) {
+		if slices.Contains(holding, file) || !slices.Contains(candidates, file) {
+			doubts = append(doubts, "URL rules stand in "+file+", "+reasons[file])
+			a.log.Add(matrix.Unresolved, matrix.Location{File: file}, "URL rules stand in this file, %s, so no verdict of its service is certain.", reasons[file])
+		}
+	}
+	return doubts
+}

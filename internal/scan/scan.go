@@ -1,0 +1,189 @@
+// Package scan runs the analysis: it finds the services in a folder, and judges each one's routes by its own rules.
+package scan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/guards"
+	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lang/java"
+	"github.com/whocan-dev/whocan/internal/lang/python"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/routes"
+	"github.com/whocan-dev/whocan/internal/source"
+)
+
+// Languages lists the front ends.
+func Languages() []*lang.Language { return []*lang.Language{java.Language, python.Language} }
+
+// Run scans a folder.
+func Run(ctx context.Context, opts Options) (*matrix.Result, error) {
+	definitions, err := framework.Load(opts.Frameworks)
+	if err != nil {
+		return nil, &InputError{err}
+	}
+	tree, err := source.Open(opts.Dir)
+	if err != nil {
+		return nil, &InputError{err}
+	}
+	return Tree(ctx, tree, definitions, opts)
+}
+
+// Tree scans files that are already listed. It does not read the Dir and Frameworks of its options.
+func Tree(ctx context.Context, tree *source.Tree, definitions []*framework.Definition, opts Options) (*matrix.Result, error) {
+	s := &scanner{ctx: ctx, opts: opts, log: program.NewLog(), result: &matrix.Result{Name: tree.Name}}
+	for _, d := range definitions {
+		s.result.Checked = append(s.result.Checked, d.ID)
+	}
+	for _, problem := range tree.Problems {
+		s.log.Add(matrix.Skipped, matrix.Location{File: problem.Path}, "It was skipped: %s.", problem.Reason)
+	}
+	for _, language := range Languages() {
+		s.files = program.NewFiles(tree, language, s.log)
+		if err := s.language(definitions); err != nil {
+			return nil, err
+		}
+	}
+	if len(s.result.Services) == 0 {
+		return nil, &InputError{noFramework(tree, definitions, s.log.Sorted())}
+	}
+	slices.SortStableFunc(s.result.Endpoints, func(a, b matrix.Endpoint) int {
+		return cmp.Or(strings.Compare(a.Service, b.Service), strings.Compare(a.Route, b.Route), strings.Compare(a.Method, b.Method))
+	})
+	s.result.Diagnostics = s.log.Sorted()
+	return s.result, nil
+}
+
+// A scanner holds one scan. Files and profile are those of the language in hand.
+type scanner struct {
+	ctx     context.Context
+	opts    Options
+	log     *program.Log
+	result  *matrix.Result
+	files   *program.Files
+	profile *framework.Profile
+}
+
+func (s *scanner) language(definitions []*framework.Definition) error {
+	if len(s.files.Under(".")) == 0 {
+		return nil
+	}
+	s.profile = framework.Merge(definitions, s.files.Language.Name)
+	for _, d := range s.profile.Definitions {
+		var err error
+		switch routing := d.Architecture.Routing; {
+		case routing == nil:
+		case routing.Annotated != nil && d.Architecture.Components != nil && s.files.Language.Declared():
+			err = s.annotated(d)
+		case routing.Programmed != nil && !s.files.Language.Declared():
+			err = s.programmed(d)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scanner) summaries() map[string]program.Summary {
+	summaries := make(map[string]program.Summary, len(s.profile.Modules))
+	for name, summary := range s.profile.Modules {
+		summaries[name] = program.Summary(*summary)
+	}
+	return summaries
+}
+
+// A service is one application whose set-up code has run.
+type service struct {
+	name, dir string
+	machine   *eval.Machine
+	judge     *guards.Judge
+	table     *routes.Table
+	// uses reports whether the service uses a framework.
+	uses func(*framework.Definition) bool
+	// mayOpen says why any route may be more open than it seems, and mayClose why any may need more.
+	mayOpen, mayClose []string
+}
+
+// add judges a service's routes and puts it in the result.
+func (s *scanner) add(svc *service) error {
+	for n, base := 2, svc.name; slices.ContainsFunc(s.result.Services, func(other matrix.Service) bool { return other.Name == svc.name }); n++ {
+		svc.name = fmt.Sprintf("%s-%d", base, n)
+	}
+	endpoints, err := svc.judge.Endpoints(svc.table, func(done int) error {
+		if s.opts.Progress != nil {
+			s.opts.Progress("Judging the routes of "+svc.name, done, len(svc.table.Routes))
+		}
+		return s.ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	if svc.machine.Starved {
+		svc.mayOpen = append(svc.mayOpen, "set-up code ran past the interpreter's limits")
+		svc.mayClose = append(svc.mayClose, svc.mayOpen[len(svc.mayOpen)-1])
+	}
+	owners := map[string]bool{}
+	for _, e := range endpoints {
+		for _, guard := range e.Guards {
+			owners[guard.Framework] = true
+		}
+		e.Service = svc.name
+		s.result.Endpoints = append(s.result.Endpoints, svc.doubt(e))
+	}
+	for _, inert := range svc.judge.Inert {
+		inert.Service = svc.name
+		s.result.Inert = append(s.result.Inert, inert)
+	}
+	described := matrix.Service{Name: svc.name, Dir: svc.dir, Language: s.files.Language.Name}
+	for _, d := range s.profile.Definitions {
+		if owners[d.ID] || svc.uses(d) {
+			described.Frameworks = append(described.Frameworks, matrix.Framework{ID: d.ID, Name: d.Name, Advice: matrix.Advice(d.Advice)})
+		}
+	}
+	s.result.Services = append(s.result.Services, described)
+	return nil
+}
+
+// doubt weakens a verdict by what is not known of the whole service.
+func (svc *service) doubt(e matrix.Endpoint) matrix.Endpoint {
+	for _, reason := range svc.mayClose {
+		e.Requirement = access.All(e.Requirement, access.Unknown(reason))
+	}
+	for _, reason := range svc.mayOpen {
+		e.Requirement = access.Any(e.Requirement, access.Unknown(reason))
+	}
+	for _, reason := range slices.Compact(slices.Concat(svc.mayOpen, svc.mayClose)) {
+		e.Evidence = append(e.Evidence, matrix.Step{Note: reason})
+	}
+	if !e.Requirement.Level().Protected() {
+		e.Guards = nil
+	}
+	return e
+}
+
+func noFramework(tree *source.Tree, definitions []*framework.Definition, diagnostics []matrix.Diagnostic) error {
+	var known, found []string
+	for _, d := range definitions {
+		if d.Architecture.Routing != nil {
+			known = append(known, d.Name)
+		}
+	}
+	for _, language := range Languages() {
+		found = append(found, fmt.Sprintf("%d %s", len(program.NewFiles(tree, language, nil).Under(".")), language.Extension))
+	}
+	message := fmt.Sprintf("no known framework was found in %s: it has %s files outside test, built and vendored code, and none is part of a %s application",
+		tree.Name, strings.Join(found, " and "), strings.Join(known, " or "))
+	for _, d := range diagnostics[:min(5, len(diagnostics))] {
+		message += fmt.Sprintf("\n%s: %s", d.Location.File, d.Message)
+	}
+	return fmt.Errorf("%s", message)
+}
