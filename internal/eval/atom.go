@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strconv"
+
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
@@ -73,6 +75,21 @@ func (m *Machine) Undecided(reason string, at matrix.Location) logic.Formula {
 	}
 	m.undecided = append(m.undecided, Atom{Unknown, reason, at})
 	return m.Logic.Var(logic.Atom(-len(m.undecided)))
+}
+
+// stored makes a State atom. A handler that is entered on several paths asks the same
+// questions on each, and gets the same atoms, since what is stored does not depend on the caller.
+func (m *Machine) stored(reason string) logic.Formula {
+	key := Atom{Kind: State, Name: reason, Site: m.Site()}
+	if !m.InHandler() {
+		return m.Fresh(State, reason)
+	}
+	m.asked[key]++
+	key.Name += strconv.Itoa(m.asked[key])
+	if _, ok := m.named[key]; !ok {
+		m.named[key] = m.Fresh(State, reason)
+	}
+	return m.named[key]
 }
 
 // IsFlag reports whether a role was read from an attribute of the caller, rather than named by a guard.

@@ -149,17 +149,17 @@ func (m *Machine) instanceAttr(receiver Value, class, after *Class, name string)
 		return class
 	}
 	order := m.orderAfter(class, after)
-	found := m.orElse(m.classAttr(order, name), func() Value {
+	found := m.classAttr(order, name)
+	// What a library's class keeps in a class attribute, such as a model's field, differs for each instance.
+	if o, ok := found.(*Opaque); ok && o.Taint == FromSetup && o.subject == nil && o.present && m.InRequest() && m.taintOf(receiver, 0) != 0 {
+		return missing{}
+	}
+	return m.orElse(m.bind(found, receiver, class), func() Value {
 		if supplier := m.classAttr(order, m.protocol.Missing); supplier != (missing{}) && name != m.protocol.Call {
 			return m.Call(m.bind(supplier, receiver, class), With(name))
 		}
 		return missing{}
 	})
-	// What a library's class keeps in a class attribute, such as a model's field, differs for each instance.
-	if o, ok := found.(*Opaque); ok && o.Taint == FromSetup && o.subject == nil && o.present && m.InRequest() && m.taintOf(receiver, 0) != 0 {
-		return missing{}
-	}
-	return m.bind(found, receiver, class)
 }
 
 // bind applies a function's binding when it is read from a receiver, which is nil for the class itself.

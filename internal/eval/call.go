@@ -26,6 +26,7 @@ func (m *Machine) Handle(call func() Value) Value {
 	return m.observer.Handle(func() Value {
 		rest, try := max(0, m.fuel-OpeningFuel), m.try
 		m.fuel, m.opening, m.try = m.fuel-rest, m.frame.depth+1, nil
+		clear(m.asked)
 		result := call()
 		m.fuel, m.opening, m.try = max(m.fuel, 0)+rest, 0, try
 		return result
@@ -146,16 +147,23 @@ func (m *Machine) tooDeep(fn *Func) bool {
 	if !m.InRequest() || fn.Library() {
 		return false
 	}
-	active, own := 0, 0
+	active := 0
 	for f := m.frame; f != nil; f = f.parent {
 		if f.scope.fn != nil && f.scope.fn.Decl == fn.Decl {
 			active++
 		}
-		if m.InHandler() && f.depth >= m.opening && !f.scope.file.Library {
-			own++
+	}
+	return active >= maxRecursion || m.handlerDepth() > OpeningDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
+}
+
+// handlerDepth counts the scanned functions in progress, from the handler on.
+func (m *Machine) handlerDepth() (depth int) {
+	for f := m.frame; m.InHandler() && f != nil && f.depth >= m.opening; f = f.parent {
+		if !f.scope.file.Library {
+			depth++
 		}
 	}
-	return active >= maxRecursion || own > OpeningDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
+	return depth
 }
 
 func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {

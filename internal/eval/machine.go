@@ -28,6 +28,7 @@ const (
 	// OpeningFuel and OpeningDepth bound how far into a handler checks are sought.
 	OpeningFuel  = 20_000
 	OpeningDepth = 8
+	stepsPerFuel = 8
 	maxDepth     = 300
 	maxRecursion = 6
 	maxRounds    = 2_000
@@ -55,6 +56,7 @@ type Machine struct {
 	atoms      []Atom
 	named      map[Atom]logic.Formula
 	undecided  []Atom
+	asked      map[Atom]int
 	flags      map[string]bool
 	symbols    map[string]Value
 	modules    map[string]*Module
@@ -91,6 +93,8 @@ type frame struct {
 	handling Value
 	// testing counts the branch conditions that are being evaluated.
 	testing int
+	// opaqueToSites hides the frames below from Site, once the request has passed them.
+	opaqueToSites bool
 }
 
 // An Observer follows one request.
@@ -116,7 +120,7 @@ func New(p *program.Program, profile *framework.Profile) *Machine {
 		protocol: &p.Language.Protocol, declared: p.Language.Declared(), words: profile.Vocabulary,
 		primitives: maps.Clone(builtinPrimitives), symbols: map[string]Value{}, modules: map[string]*Module{},
 		classes: map[*ir.Class]*Class{}, fileScopes: map[*ir.File]*Scope{}, types: map[typeKey]Value{},
-		annotated: map[*ir.Annotation]*Annotation{}, named: map[Atom]logic.Formula{}, flags: map[string]bool{},
+		annotated: map[*ir.Annotation]*Annotation{}, named: map[Atom]logic.Formula{}, flags: map[string]bool{}, asked: map[Atom]int{},
 	}
 	m.pc, m.fuel = logic.True, SetupFuel
 	m.frame = &frame{scope: &Scope{file: &ir.File{Library: true}}}
@@ -172,7 +176,8 @@ func (m *Machine) Testing() bool {
 }
 
 // Expect names the callable whose first call is the request's handler.
-func (m *Machine) Expect(handler Value) { m.handler = handler }
+// It may be nil, if the view is known but not yet its handler.
+func (m *Machine) Expect(handler Value) { m.handler, m.frame.opaqueToSites = handler, true }
 
 // Path returns the current path condition.
 func (m *Machine) Path() logic.Formula { return m.pc }
@@ -194,8 +199,8 @@ func (m *Machine) spend() bool {
 	if m.pc == logic.False {
 		return false
 	}
-	m.fuel -= 1 + m.Logic.Work - m.work
-	m.work = m.Logic.Work
+	steps := (m.Logic.Work - m.work) / stepsPerFuel
+	m.fuel, m.work = m.fuel-1-steps, m.work+steps*stepsPerFuel
 	if m.fuel < 0 {
 		m.abandon()
 	}
@@ -216,6 +221,9 @@ func (m *Machine) ownFrame() *frame {
 	for f := m.frame; f != nil; f = f.parent {
 		if !f.scope.file.Library {
 			return f
+		}
+		if f.opaqueToSites {
+			break
 		}
 	}
 	return nil

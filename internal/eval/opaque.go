@@ -210,7 +210,7 @@ func (m *Machine) guess(o *Opaque) logic.Formula {
 	case taint&FromCaller != 0 && taint&FromRequest != 0:
 		return m.Fresh(Ownership, name)
 	case taint == 0:
-		return m.Fresh(State, "it depends on "+name+", which is stored data")
+		return m.stored("it depends on " + name + ", which is stored data")
 	}
 	return m.Fresh(Data, name)
 }
@@ -270,6 +270,8 @@ func (m *Machine) grantKind(path string) AtomKind {
 	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == ' ' })
 	for i := len(parts) - 1; i >= 0; i-- {
 		switch {
+		case len(parts) <= 2 && m.words.Is(framework.Kind, parts[i]):
+			return Role
 		case m.words.Is(framework.Permissions, parts[i]):
 			return Permission
 		case m.words.Is(framework.Roles, parts[i]):

@@ -78,8 +78,6 @@ func toList(m *Machine, a Args) Value {
 	switch v := a.arg(0).(type) {
 	case float64, string:
 		return m.NewList() // A capacity.
-	case *Opaque:
-		return v
 	case *List:
 		list := m.copyOf(v)
 		list.Site = v.Site

@@ -11,6 +11,9 @@ import (
 	"github.com/whocan-dev/whocan/internal/program"
 )
 
+// nearHandler is how many calls from its handler a write is always part of its work.
+const nearHandler = 2
+
 // callUnseen calls code that is neither scanned nor summarised. Callee is the unknown
 // function itself, named after the receiver and the method if it is one.
 func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
@@ -36,7 +39,8 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 		m.failIfAnonymous(name, values)
 	}
 	if m.words.Is(framework.Write, name) && !m.words.Is(framework.Harmless, callee.Name) {
-		m.observer.Acted(true)
+		// A write that has nothing to do with the request, far from the handler, is housekeeping.
+		m.observer.Acted(result.Taint != 0 || m.handlerDepth() <= nearHandler)
 	}
 	switch {
 	case m.verifiesCredential(callee, args):

@@ -36,6 +36,8 @@ const (
 	Scheme Word = "scheme"
 	// Roles names a caller's attribute that holds roles.
 	Roles Word = "roles"
+	// Kind names an attribute that holds a role if it is the caller's own.
+	Kind Word = "kind"
 	// Permissions names a caller's attribute that holds permissions.
 	Permissions Word = "permissions"
 	// Flag names a caller's attribute that is a role by itself.

@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 
@@ -18,7 +19,8 @@ type annotatedGuards struct {
 	container *beans.Container
 	families  []family
 	// known lists the annotations that a definition explains.
-	known []string
+	known       []string
+	unreadTypes map[*eval.Class]bool
 }
 
 type family struct {
@@ -30,7 +32,7 @@ type family struct {
 // UseContainer has the Judge apply guard annotations, as far as the container's configuration enables them.
 func (j *Judge) UseContainer(container *beans.Container) {
 	m := j.m
-	j.annotated = &annotatedGuards{container: container}
+	j.annotated = &annotatedGuards{container: container, unreadTypes: map[*eval.Class]bool{}}
 	for _, definition := range m.Profile.Definitions {
 		for _, annotations := range definition.Architecture.Security.Authorization.Annotations {
 			f := family{GuardAnnotation: annotations, enabled: logic.Formula(eval.BoolOf(len(annotations.EnabledBy) == 0))}
@@ -117,7 +119,11 @@ func variables(m *eval.Machine, method *eval.Func, args eval.Args) eval.Value {
 func (g *annotatedGuards) suspects(t *trial, class *eval.Class, method *eval.Func) {
 	consider := func(on *eval.Class, written []*ir.Annotation) {
 		for i, a := range t.m.Annotations(on, written) {
-			if t.suspect(a.Type) != "" && !t.m.Program.Known(a.Type) && g.container.Finder.First(on, written[i:i+1], g.known...) == nil {
+			switch {
+			case t.suspect(a.Type) == "", t.m.Program.Known(a.Type), g.container.Finder.First(on, written[i:i+1], g.known...) != nil:
+			case g.unread(t, a):
+				t.addInert("@"+a.Class.Decl.Name, "nothing in the application reads this annotation", a.Site())
+			default:
 				t.Unseen(a.Type, a.Site())
 			}
 		}
@@ -128,6 +134,29 @@ func (g *annotatedGuards) suspects(t *trial, class *eval.Class, method *eval.Fun
 	for _, fn := range g.container.Finder.Declarations(class, method) {
 		consider(fn.Class(), fn.Decl.Annotations)
 	}
+}
+
+// unread reports whether an annotation is the application's own, stands for no
+// other guard, and is only ever written, never looked for.
+func (g *annotatedGuards) unread(t *trial, a *eval.Annotation) bool {
+	if a.Class == nil {
+		return false
+	}
+	answer, ok := g.unreadTypes[a.Class]
+	if !ok {
+		name := regexp.QuoteMeta(a.Class.Decl.Name)
+		written := regexp.MustCompile(`(?m)(?:@(?:interface\s+|[\w.]*\.)?|^import\s[\w.\s]*\.)` + name + `\b`)
+		mention := regexp.MustCompile(`\b` + name + `\b`)
+		p := t.m.Program
+		readers := p.Containing(p.Paths, func(text []byte) bool {
+			return bytes.Contains(text, []byte(a.Class.Decl.Name)) && mention.Match(written.ReplaceAll(text, nil))
+		})
+		answer = len(readers) == 0 && !slices.ContainsFunc(t.m.Annotations(a.Class, a.Class.Decl.Annotations), func(meta *eval.Annotation) bool {
+			return t.suspect(meta.Type) != ""
+		})
+		g.unreadTypes[a.Class] = answer
+	}
+	return answer
 }
 
 // A hint is a name that a definition in a plain shape lists as a guard.

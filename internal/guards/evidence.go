@@ -12,24 +12,12 @@ import (
 
 // explain keeps the steps that bear on the verdict, as evidence and as guards.
 func (t *trial) explain(served logic.Formula) {
-	s := t.m.Logic
-	for _, st := range t.steps {
+	for _, st := range t.deciding(served) {
 		if st.remark {
 			t.addEvidence(st.at, st.note)
 			continue
 		}
-		passes := st.passes
-		if !st.declared {
-			// A branch is a guard if callers are served on one side of it only.
-			yes, no := s.And(s.And(st.path, served), passes), s.Without(s.And(st.path, served), passes)
-			if (yes == logic.False) == (no == logic.False) {
-				continue
-			}
-			if yes == logic.False {
-				passes = s.Not(passes)
-			}
-		}
-		demand := t.demand(st.path, passes)
+		demand := t.demand(st.path, st.passes)
 		switch level := demand.Level(); {
 		case level == access.LevelPublic && !st.declared:
 			continue
@@ -51,6 +39,30 @@ func (t *trial) explain(served logic.Formula) {
 	if len(t.evidence) == 0 && t.requirement.Kind() == access.KindPublic {
 		t.addEvidence(matrix.Location{}, "nothing turns a caller away before the handler's work")
 	}
+}
+
+// deciding drops the branches that turn nobody away, and turns the rest so that
+// passing is the side that goes on. A branch turns callers away if nobody is served
+// on one side of it, and no later guard is what stops them.
+func (t *trial) deciding(served logic.Formula) (kept []step) {
+	s := t.m.Logic
+	stoppedLater := logic.False
+	for _, st := range slices.Backward(t.steps) {
+		if !st.remark && !st.declared {
+			if s.And(s.And(st.path, served), st.passes) == logic.False {
+				st.passes = s.Not(st.passes)
+			}
+			fails := s.Without(st.path, st.passes)
+			if s.And(fails, served) != logic.False || s.And(st.path, served) == logic.False || !st.inGuard && s.Implies(fails, stoppedLater) {
+				continue
+			}
+		}
+		if kept = append(kept, st); !st.remark && (st.declared || st.guard.Type != "") {
+			stoppedLater = s.Or(stoppedLater, s.Without(st.path, st.passes))
+		}
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 // demand is what a test asks of the callers who get as far as it.

@@ -114,7 +114,11 @@ func (j *Judge) overPaths(route *routes.Route, method string) verdict {
 	tried := map[string]bool{}
 	for i := 0; i < len(pending); i++ {
 		path := pending[i].Example()
-		if tried[path] || i > 0 && j.table.Rival(route, method, path) != nil {
+		if tried[path] {
+			continue
+		}
+		// Which route takes a path depends on the method.
+		if result.readMethod = result.readMethod || i > 0 && route.View == nil; i > 0 && j.table.Rival(route, method, path) != nil {
 			continue
 		}
 		if tried[path] = true; len(tried) > maxPaths {

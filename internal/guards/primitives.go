@@ -36,7 +36,22 @@ var primitives = map[string]primitive{
 		}
 		return variables
 	}},
-	"handler":  {run: (*trial).expect},
+	"handler": {run: (*trial).expect},
+	// stage runs one link of a chain, and goes on only where that link calls proceed. Links
+	// thus run one after another, and the rest of the chain runs once however often it is called.
+	"stage": {run: func(t *trial, a eval.Args) eval.Value {
+		outer := t.proceeded
+		t.proceeded = logic.False
+		t.answer(func() eval.Value { return t.m.Call(a.At(0), eval.Args{}) }, false)
+		t.m.Resume(t.proceeded, func() {})
+		t.proceeded = outer
+		return eval.Nil{}
+	}},
+	"proceed": {run: func(t *trial, _ eval.Args) eval.Value {
+		t.proceeded = t.m.Logic.Or(t.proceeded, t.m.Path())
+		t.m.Keep(logic.False)
+		return eval.Nil{}
+	}},
 	"dispatch": {run: (*trial).dispatch},
 	"respond": {run: func(t *trial, a eval.Args) eval.Value {
 		if status, known := a.At(0).(float64); known {
@@ -117,8 +132,8 @@ func (t *trial) expect(a eval.Args) eval.Value {
 		t.class, _ = a.At(1).(*eval.Class)
 		if _, none := a.At(0).(eval.Nil); !none {
 			t.handler = layers[len(layers)-1]
-			t.m.Expect(t.handler)
 		}
+		t.m.Expect(t.handler)
 	}
 	return eval.Nil{}
 }

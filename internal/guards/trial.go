@@ -21,6 +21,8 @@ type trial struct {
 	route *routes.Route
 	path  string
 
+	// proceeded is where the running link of a chain has passed the request on.
+	proceeded logic.Formula
 	// reached is where the handler was entered.
 	reached logic.Formula
 	// inside is how the handler ended, and outside how the chain did without it.
@@ -52,7 +54,9 @@ type step struct {
 	// declared is true of a guard that a definition reports. Other tests count only if they decide something.
 	declared bool
 	remark   bool
-	guard    matrix.Guard
+	// inGuard is true of a test that a declared guard makes.
+	inGuard bool
+	guard   matrix.Guard
 }
 
 func (j *Judge) try(route *routes.Route, method, path string) verdict {
@@ -183,7 +187,7 @@ func (t *trial) suspect(name string) string {
 // Tested implements eval.Observer.
 func (t *trial) Tested(condition logic.Formula, note string) {
 	if slices.ContainsFunc(t.m.Logic.Atoms(condition), func(id logic.Atom) bool { return aboutCaller(t.m.Atom(id).Kind) }) {
-		t.steps = append(t.steps, step{at: t.m.Site(), note: note, path: t.m.Path(), passes: condition, guard: t.ownGuard()})
+		t.steps = append(t.steps, step{at: t.m.Site(), note: note, path: t.m.Path(), passes: condition, inGuard: t.checking > 0, guard: t.ownGuard()})
 	}
 }
 
