@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed *.json
 var Files embed.FS
+
+// Schema is the JSON Schema of a definition.
+//
+//go:embed schema/definition.schema.json
+var Schema []byte
