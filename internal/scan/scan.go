@@ -26,7 +26,7 @@ func Languages() []*lang.Language { return []*lang.Language{java.Language, pytho
 
 // Run scans a folder.
 func Run(ctx context.Context, opts Options) (*matrix.Result, error) {
-	definitions, err := framework.Load(opts.Frameworks)
+	definitions, err := Definitions(opts.Frameworks)
 	if err != nil {
 		return nil, &InputError{err}
 	}
