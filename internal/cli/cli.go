@@ -103,6 +103,7 @@ func (a *App) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.scanCommand(),
 		a.explainCommand(),
+		a.frameworksCommand(),
 	)
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
