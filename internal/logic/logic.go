@@ -32,6 +32,8 @@ type Space struct {
 	cache  [1 << 14]struct{ f, g, h, result Formula }
 	// Work counts the steps taken so far, for callers that bound it.
 	Work int
+	// limit, if not 0, is the Work at which Within gives up.
+	limit int
 }
 
 // NewSpace returns an empty Space.
@@ -92,7 +94,9 @@ func (s *Space) If(f, g, h Formula) Formula {
 	if slot.f == f && slot.g == g && slot.h == h {
 		return slot.result
 	}
-	s.Work++
+	if s.Work++; s.Work == s.limit {
+		panic(overflow{})
+	}
 	top := max(s.nodes[f].atom, s.nodes[g].atom, s.nodes[h].atom)
 	f0, f1 := s.split(f, top)
 	g0, g1 := s.split(g, top)
@@ -100,6 +104,27 @@ func (s *Space) If(f, g, h Formula) Formula {
 	result := s.make(top, s.If(f0, g0, h0), s.If(f1, g1, h1))
 	slot.f, slot.g, slot.h, slot.result = f, g, h, result
 	return result
+}
+
+type overflow struct{}
+
+// Within runs do, and abandons it with a result of false if it takes more than a
+// number of steps. One operation can take exponentially many, so nothing else bounds it.
+func (s *Space) Within(steps int, do func()) (finished bool) {
+	outer, start := s.limit, s.Work
+	s.limit = s.Work + steps
+	defer func() {
+		if s.limit = outer; outer != 0 {
+			s.limit += s.Work - start
+		}
+		if !finished {
+			if cause := recover(); cause != (overflow{}) {
+				panic(cause)
+			}
+		}
+	}()
+	do()
+	return true
 }
 
 func (s *Space) split(f Formula, on Atom) (low, high Formula) {
