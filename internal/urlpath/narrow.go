@@ -1,59 +1,9 @@
 package urlpath
 
 import (
-	"regexp/syntax"
 	"slices"
 	"strings"
 )
-
-// fillers are tried in turn as a variable's value. They are unlike any real path,
-// so that a rule matches one only if it matches the variable's values in general.
-var fillers = []string{"Zq7~x", "Zq7-x", "Zq7x", "zq7x", "zqx", "8675309", "0f8fad5b-d9cb-469f-a165-70867728950e", "z"}
-
-// Example returns a typical path of the pattern.
-func (p Pattern) Example() string {
-	return p.print(func(s segment, v part) string {
-		if s.rest {
-			return strings.Repeat(fillers[0]+"/", 2) + fillers[0]
-		}
-		return v.example()
-	})
-}
-
-func (v part) example() string {
-	if i := slices.IndexFunc(fillers, v.accepts); i >= 0 {
-		return fillers[i]
-	}
-	if re, err := syntax.Parse(v.constraint, syntax.Perl); err == nil {
-		return sample(re)
-	}
-	return fillers[0]
-}
-
-// sample writes one text that a regular expression matches.
-func sample(re *syntax.Regexp) string {
-	switch re.Op {
-	case syntax.OpLiteral:
-		return string(re.Rune)
-	case syntax.OpCharClass:
-		if len(re.Rune) > 0 {
-			return string(min(re.Rune[len(re.Rune)-1], max('z', re.Rune[len(re.Rune)-2])))
-		}
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return "z"
-	case syntax.OpRepeat:
-		return strings.Repeat(sample(re.Sub[0]), min(max(re.Min, 1), 200))
-	case syntax.OpCapture, syntax.OpPlus, syntax.OpStar, syntax.OpAlternate:
-		return sample(re.Sub[0])
-	case syntax.OpConcat:
-		var b strings.Builder
-		for _, sub := range re.Sub {
-			b.WriteString(sample(sub))
-		}
-		return b.String()
-	}
-	return ""
-}
 
 func (s segment) fill(value func(part) string) string {
 	var b strings.Builder
@@ -67,31 +17,46 @@ func (s segment) fill(value func(part) string) string {
 	return b.String()
 }
 
-// Shortenings lists the parts of the pattern in which a rest is one segment or
-// none, which its Example does not show.
-func (p Pattern) Shortenings() []Pattern {
-	i := slices.IndexFunc(p.segments, func(s segment) bool { return s.rest })
-	if i < 0 {
-		return nil
+// Shortenings lists the parts of the pattern that its Example does not show: those in
+// which a rest is one segment or none, and each value of a variable that has only a few.
+func (p Pattern) Shortenings() (forms []Pattern) {
+	replaced := func(i int, with ...segment) Pattern {
+		return Pattern{slices.Replace(slices.Clone(p.segments), i, i+1, with...)}
 	}
-	forms := []Pattern{{slices.Replace(slices.Clone(p.segments), i, i+1, segment{parts: []part{{name: "any"}}})}}
-	if p.segments[i].parts[0].constraint == "" && len(p.segments) > 1 {
-		forms = append(forms, Pattern{slices.Delete(slices.Clone(p.segments), i, i+1)})
+	for i, s := range p.segments {
+		for j, v := range s.parts {
+			for _, value := range v.examples()[1:] {
+				parts := slices.Replace(slices.Clone(s.parts), j, j+1, part{text: value})
+				forms = append(forms, replaced(i, Literal("/"+segment{parts: parts}.fill(part.example), false).segments...))
+			}
+		}
+		if !s.rest {
+			continue
+		}
+		forms = append(forms, replaced(i, segment{parts: []part{{name: wildcard}}}))
+		if s.parts[0].constraint == "" && len(p.segments) > 1 {
+			forms = append(forms, replaced(i))
+		} else {
+			forms = append(forms, replaced(i, segment{}))
+		}
 	}
-	return forms
+	return slices.DeleteFunc(forms, func(form Pattern) bool { return !p.Match(form.Example()) })
 }
 
 // Narrow lists parts of p whose Example is in the rule. Each fixes no more of p than it must.
 func (p Pattern) Narrow(rule Pattern) []Pattern {
-	const limit, steps = 8, 2000
+	const limit, attempts = 8, 200
 	var found []Pattern
-	budget := steps
+	var deadEnds map[[2]int]bool
+	ends := 0
 	var unify func(own, other, done []segment)
 	unify = func(own, other, done []segment) {
+		at, before := [2]int{len(own), len(other)}, ends
 		done = slices.Clip(done)
-		switch budget--; {
-		case len(found) == limit || budget < 0:
+		switch {
+		case len(found) == limit || ends == attempts || deadEnds[at]:
 		case len(own) == 0 && len(other) == 0:
+			ends++
 			if narrowed := (Pattern{done}); len(done) > 0 && p.Match(narrowed.Example()) && rule.Match(narrowed.Example()) {
 				found = append(found, narrowed)
 			}
@@ -106,9 +71,17 @@ func (p Pattern) Narrow(rule Pattern) []Pattern {
 				unify(own, other[1:], append(done, other[0]))
 			}
 		case len(own) > 0 && len(other) > 0:
-			if both, ok := meet(own[0], other[0]); ok {
-				unify(own[1:], other[1:], append(done, both))
+			both, ok := meet(own[0], other[0])
+			if !ok {
+				return
 			}
+			unify(own[1:], other[1:], append(done, both))
+		}
+		if ends == before {
+			if deadEnds == nil {
+				deadEnds = map[[2]int]bool{}
+			}
+			deadEnds[at] = true
 		}
 	}
 	unify(p.segments, rule.segments, nil)
@@ -117,23 +90,28 @@ func (p Pattern) Narrow(rule Pattern) []Pattern {
 
 // meet finds a segment that is in both: own itself if its example is, or else a literal one.
 func meet(own, other segment) (segment, bool) {
-	if len(own.parts) == 1 && own.parts[0].name == "" {
-		return own, matchParts(other.parts, own.parts[0].text)
+	mine := own.fill(part.example)
+	if matches := other.match(mine); matches || own.literal() {
+		return own, matches
 	}
-	mine, theirs := own.fill(part.example), other.fill(part.example)
-	if matchParts(other.parts, mine) {
-		return own, true
+	theirs := other.fill(part.example)
+	if other.literal() {
+		return other, own.match(theirs)
 	}
+	inBoth := func(text string) bool { return own.match(text) && other.match(text) }
 	candidates := []string{theirs, other.fill(func(part) string { return mine }), own.fill(func(part) string { return theirs })}
-	for _, filler := range append(fillers[1:], "", "7") {
+	for _, filler := range fillers[1:] {
 		candidates = append(candidates, other.fill(func(part) string { return filler }))
 	}
-	for _, text := range candidates {
-		if matchParts(own.parts, text) && matchParts(other.parts, text) {
-			return segment{parts: []part{{text: text}}}, true
-		}
+	if i := slices.IndexFunc(candidates, inBoth); i >= 0 {
+		return segment{parts: []part{{text: candidates[i]}}}, true
 	}
-	return segment{}, false
+	text := shortestShared(own.program(), other.program())
+	return segment{parts: []part{{text: text}}}, inBoth(text)
+}
+
+func (s segment) literal() bool {
+	return !slices.ContainsFunc(s.parts, func(v part) bool { return v.name != "" })
 }
 
 // Literal is the pattern of one path or, with prefix, of all that start with it.
@@ -144,7 +122,7 @@ func Literal(path string, prefix bool) Pattern {
 	}
 	if prefix {
 		last := &p.segments[len(p.segments)-1]
-		last.parts = append(last.parts, part{name: "any", mayBeEmpty: true})
+		last.parts = append(last.parts, part{name: wildcard, mayBeEmpty: true})
 		p.segments = append(p.segments, segment{rest: true, parts: []part{{name: "path"}}})
 	}
 	return p
@@ -169,7 +147,7 @@ func (x *Index) Add(id int, p Pattern) {
 		if s.rest {
 			break
 		}
-		if slices.ContainsFunc(s.parts, func(v part) bool { return v.name != "" }) {
+		if !s.literal() {
 			if x.variable == nil {
 				x.variable = &Index{}
 			}

@@ -28,8 +28,13 @@ type part struct {
 	text       string
 	name       string
 	constraint string // A regular expression for the whole value; empty for any.
-	mayBeEmpty bool
+	mayBeEmpty bool   // Whether it may be empty even as a whole segment.
 }
+
+// wildcard names the variable that a star stands for.
+const wildcard = "any"
+
+var anyCharacter = part{name: "char", constraint: "."}
 
 // Parse reads a pattern. It accepts any text: an unclosed brace is literal.
 func Parse(text string) Pattern {
@@ -52,10 +57,11 @@ func Parse(text string) Pattern {
 			i++
 		case c == '*':
 			if i == 0 || text[i-1] != '*' {
-				current.parts = append(current.parts, part{name: "any", mayBeEmpty: true})
+				// Alone in its segment, it may be empty only at the end of the path.
+				current.parts = append(current.parts, part{name: wildcard, mayBeEmpty: !strings.Contains(text[i:], "/")})
 			}
 		case c == '?':
-			current.parts = append(current.parts, part{name: "char", constraint: "."})
+			current.parts = append(current.parts, anyCharacter)
 		default:
 			end := len(text)
 			if n := strings.IndexAny(text[i+1:], "/{*?"); n >= 0 {
@@ -160,52 +166,65 @@ func (p Pattern) Constrain(name, constraint string) Pattern {
 
 // Match reports whether a concrete path is in the pattern.
 func (p Pattern) Match(path string) bool {
-	return matchSegments(p.segments, strings.TrimPrefix(path, "/"), false)
-}
-
-// matchSegments matches what is left of a path; done tells "nothing" from one empty segment.
-func matchSegments(segments []segment, path string, done bool) bool {
-	for i, s := range segments {
+	path, more := strings.TrimPrefix(path, "/"), true
+	for i, s := range p.segments {
 		if s.rest {
-			if s.parts[0].constraint == "" && matchSegments(segments[i+1:], path, done) {
-				return true
+			var texts []string
+			if more {
+				texts = strings.Split(path, "/")
 			}
-			for !done {
-				var more bool
-				_, path, more = strings.Cut(path, "/")
-				if done = !more; matchSegments(segments[i+1:], path, done) {
-					return true
-				}
-			}
+			return matchRest(p.segments[i:], texts)
+		}
+		if !more {
 			return false
 		}
-		head, tail, more := strings.Cut(path, "/")
-		if done || !matchParts(s.parts, head) {
+		var head string
+		if head, path, more = strings.Cut(path, "/"); !s.match(head) {
 			return false
 		}
-		path, done = tail, !more
 	}
-	return done
+	return !more
 }
 
-func matchParts(parts []part, text string) bool {
-	if len(parts) == 0 {
-		return text == ""
+// matchRest matches segments of which some are rests. One with a constraint takes at least one segment.
+func matchRest(segments []segment, texts []string) bool {
+	return divides(segments, len(texts), func(s segment, from, to int) bool {
+		if !s.rest {
+			return to == from+1 && s.match(texts[from])
+		}
+		return s.parts[0].constraint == "" || to > from && s.parts[0].accepts(strings.Join(texts[from:to], "/"))
+	})
+}
+
+// match lets a variable be empty only if it shares its segment with other text.
+func (s segment) match(text string) bool {
+	switch {
+	case text == "":
+		return !slices.ContainsFunc(s.parts, func(v part) bool { return v.text != "" || v.name != "" && !v.mayBeEmpty })
+	case len(s.parts) == 1:
+		return s.parts[0].accepts(text)
 	}
-	first := parts[0]
-	if first.name == "" {
-		rest, ok := strings.CutPrefix(text, first.text)
-		return ok && matchParts(parts[1:], rest)
-	}
-	if len(parts) == 1 {
-		return first.accepts(text)
-	}
-	for n := len(text); n >= 0; n-- {
-		if (n == len(text) || utf8.RuneStart(text[n])) && first.accepts(text[:n]) && matchParts(parts[1:], text[n:]) {
-			return true
+	return divides(s.parts, len(text), func(v part, from, to int) bool {
+		return (to == len(text) || utf8.RuneStart(text[to])) && v.accepts(text[from:to])
+	})
+}
+
+// divides reports whether the range from 0 to length can be cut into one stretch for
+// each item. It keeps the set of ends reached, since backtracking takes exponential time.
+func divides[T any](items []T, length int, fits func(item T, from, to int) bool) bool {
+	ends := []int{0}
+	for _, item := range items {
+		var next []int
+		for to := ends[0]; to <= length; to++ {
+			if slices.ContainsFunc(ends, func(from int) bool { return from <= to && fits(item, from, to) }) {
+				next = append(next, to)
+			}
+		}
+		if ends = next; len(ends) == 0 {
+			return false
 		}
 	}
-	return false
+	return ends[len(ends)-1] == length
 }
 
 var constraints sync.Map // From a constraint to its *regexp.Regexp, which is nil if it does not compile.
@@ -213,19 +232,26 @@ var constraints sync.Map // From a constraint to its *regexp.Regexp, which is ni
 func compiled(constraint string) *regexp.Regexp {
 	re, ok := constraints.Load(constraint)
 	if !ok {
-		re, _ = regexp.Compile("^(?:" + constraint + ")$")
+		re = (*regexp.Regexp)(nil)
+		// Go would read an intersection of classes as something else.
+		if !strings.Contains(constraint, "&&") {
+			re, _ = regexp.Compile("^(?:" + constraint + ")$")
+		}
 		constraints.Store(constraint, re)
 	}
 	return re.(*regexp.Regexp)
 }
 
 func (v part) accepts(text string) bool {
+	if v.name == "" {
+		return text == v.text
+	}
 	if v.constraint != "" {
 		if re := compiled(v.constraint); re != nil {
 			return re.MatchString(text)
 		}
 	}
-	return text != "" || v.mayBeEmpty
+	return true
 }
 
 // Exact is false if a constraint uses syntax that Go's regular expressions lack,
@@ -241,25 +267,32 @@ func (p Pattern) Exact() bool {
 	return true
 }
 
-// Compare orders patterns from the most specific to the least: one without a
-// rest first, then the one with fewer variables, then the one with more literal text.
+// Compare orders patterns from the most specific to the least. Those without a rest
+// come first, by fewest wildcards, then fewest variables, then greatest length.
+// Among those with a rest, length counts first.
 func Compare(a, b Pattern) int {
 	x, y := a.rank(), b.rank()
 	return slices.Compare(x[:], y[:])
 }
 
-func (p Pattern) rank() (rank [3]int) {
+func (p Pattern) rank() [4]int {
+	var rests, wildcards, variables, length int
 	for _, s := range p.segments {
+		length++
 		for _, v := range s.parts {
+			length += max(len(v.text), 1)
 			switch {
 			case s.rest:
-				rank[0]++
-			case v.name != "":
-				rank[1]++
-			default:
-				rank[2] -= len(v.text)
+				rests++
+			case v.name == wildcard:
+				wildcards++
+			case v.name != "" && v != anyCharacter:
+				variables++
 			}
 		}
 	}
-	return rank
+	if rests > 0 {
+		return [4]int{rests, -length, wildcards, variables}
+	}
+	return [4]int{0, wildcards, variables, -length}
 }

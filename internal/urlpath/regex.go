@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // maxForms bounds the forms that the optional parts and alternatives of one route expand to.
@@ -22,12 +25,12 @@ type form struct{ text, branch string }
 
 // FromRegexes reads a path that is written as regular expressions, one after another,
 // with a NUL byte for each unknown stretch. Alternatives give several routes, and
-// optional parts several forms. Exact is false if a look-around was left out.
+// optional parts several forms. Exact is false if a look-around or some forms were left out.
 func FromRegexes(pieces []string) (routes []Route, exact bool) {
 	r := &regexReader{exact: true}
 	forms := []form{{text: "/"}}
 	for _, r.rest = range pieces {
-		forms = product(forms, r.alternatives())
+		forms = r.product(forms, r.alternatives())
 	}
 	var branches []string
 	for _, f := range forms {
@@ -49,7 +52,8 @@ func FromRegexes(pieces []string) (routes []Route, exact bool) {
 	return routes, r.exact
 }
 
-func product(heads, tails []form) []form {
+func (r *regexReader) product(heads, tails []form) []form {
+	r.exact = r.exact && len(heads)*len(tails) <= maxForms
 	var forms []form
 	for _, head := range heads {
 		for _, tail := range tails[:min(len(tails), maxForms-len(forms))] {
@@ -70,7 +74,7 @@ func (r *regexReader) alternatives() []form {
 	for more := true; more; r.rest, more = strings.CutPrefix(r.rest, "|") {
 		forms := []form{{}}
 		for r.rest != "" && r.rest[0] != '|' {
-			forms = product(forms, r.term())
+			forms = r.product(forms, r.term())
 		}
 		options = append(options, forms)
 	}
@@ -79,13 +83,15 @@ func (r *regexReader) alternatives() []form {
 	}
 	var all []form
 	for i, forms := range options {
-		all = append(all, product([]form{{branch: fmt.Sprint(i, "|")}}, forms)...)
+		all = append(all, r.product([]form{{branch: fmt.Sprint(i, "|")}}, forms)...)
 	}
 	return all
 }
 
 var (
-	quantifier = regexp.MustCompile(`^(?:[?*+]|\{\d*,?\d*\})\??`)
+	quantifier = regexp.MustCompile(`^(?:[?*+]|\{(?:\d+,?\d*|,\d*)\})[?+]?`)
+	codePoint  = regexp.MustCompile(`^\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4})`)
+	oneOf      = regexp.MustCompile(`^\[(\\[^\w]|[^\\^])\]$`)
 	groupName  = regexp.MustCompile(`^\(\?P?<(\w+)>`)
 	plainWords = regexp.MustCompile(`^[\w/|-]*$`)
 	escapes    = strings.NewReplacer("*", "%2A", "?", "%3F", "{", "%7B", "}", "%7D", "\x00", Unresolved)
@@ -96,13 +102,21 @@ func (r *regexReader) term() []form {
 	atom := r.rest[:atomLength(r.rest)]
 	repeat := quantifier.FindString(r.rest[len(atom):])
 	r.rest = r.rest[len(atom)+len(repeat):]
-	optional := strings.HasPrefix(repeat, "?")
+	if only := oneOf.FindStringSubmatch(atom); only != nil {
+		atom = regexp.QuoteMeta(strings.TrimPrefix(only[1], `\`))
+	}
+	if atom == `\/` {
+		atom = "/"
+	}
+	optional := strings.HasPrefix(repeat, "?") || atom == "/" && strings.HasPrefix(repeat, "*")
 	var forms []form
 	switch name := groupName.FindStringSubmatch(atom); {
-	case atom == "^", atom == "$", atom == `\A`, atom == `\Z`, atom == `\b`:
+	case atom == "^", atom == "$", atom == `\A`, atom == `\Z`, atom == `\z`, atom == `\b`, atom == `\B`:
 		return []form{{}}
 	case name != nil:
 		forms = variable(name[1], strings.TrimSuffix(atom[len(name[0]):], ")"))
+	case strings.HasPrefix(atom, "(?P="):
+		r.exact, forms = false, variable("same", "[^/]+")
 	case strings.HasPrefix(atom, "(?") && !strings.HasPrefix(atom, "(?:"):
 		r.exact = false
 		return []form{{}}
@@ -121,6 +135,9 @@ func (r *regexReader) term() []form {
 			name = "path"
 		}
 		forms = variable(name, atom+repeat)
+	case codePoint.MatchString(atom):
+		code, _ := strconv.ParseInt(atom[2:], 16, 32)
+		forms = []form{{text: escapes.Replace(string(rune(code)))}}
 	default:
 		forms = []form{{text: escapes.Replace(cmp.Or(strings.TrimPrefix(atom, `\`), atom))}}
 	}
@@ -136,29 +153,49 @@ func isStructure(group string) bool {
 	return strings.HasPrefix(inner, "?:") || strings.Contains(inner, "(?P<") || plainWords.MatchString(strings.TrimSuffix(inner, "$"))
 }
 
+// variable makes a rest of a variable that may hold a slash.
 func variable(name, constraint string) []form {
-	if re := compiled(constraint); re != nil && re.MatchString("a/b") {
-		if re.MatchString("") {
-			return []form{{text: "{*" + name + "}"}}
-		}
-		return []form{{text: "{*" + name + ":.+}"}}
-	}
-	if closingBrace("{"+constraint+"}") != len(constraint)+1 || constraint == "[^/]+" || strings.Contains(constraint, "\x00") {
+	writable := closingBrace("{"+constraint+"}") == len(constraint)+1 && !strings.Contains(constraint, "\x00")
+	re, err := syntax.Parse(constraint, syntax.Perl)
+	switch slash := err == nil && takesSlash(re) || err != nil && (strings.Contains(constraint, ".*") || strings.Contains(constraint, ".+")); {
+	case slash && writable:
+		return []form{{text: "{*" + name + ":" + constraint + "}"}}
+	case slash:
+		return []form{{text: "{*" + name + "}"}}
+	case !writable || constraint == "[^/]+":
 		return []form{{text: "{" + name + "}"}}
+	case compiled(constraint) != nil && compiled(constraint).MatchString(""):
+		return []form{{text: "{" + name + ":" + constraint + "}"}, {}}
 	}
 	return []form{{text: "{" + name + ":" + constraint + "}"}}
+}
+
+// takesSlash does not count a lone dot, which is nearly always meant literally.
+func takesSlash(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return slices.Contains(re.Rune, '/')
+	case syntax.OpCharClass:
+		return (&syntax.Inst{Rune: re.Rune}).MatchRune('/')
+	case syntax.OpStar, syntax.OpPlus, syntax.OpRepeat:
+		if re.Sub[0].Op == syntax.OpAnyCharNotNL {
+			return true
+		}
+	}
+	return slices.ContainsFunc(re.Sub, takesSlash)
 }
 
 // atomLength is the length of the character, escape, class or group that starts a regular expression.
 func atomLength(re string) int {
 	switch re[0] {
 	case '\\':
-		return min(2, len(re))
+		_, size := utf8.DecodeRuneInString(re[1:])
+		return max(1+size, len(codePoint.FindString(re)))
 	case '[', '(':
 		closer := map[byte]byte{'[': ']', '(': ')'}[re[0]]
 		for i := 1; i < len(re); {
 			switch {
-			case re[i] == closer && (closer == ')' || i > 1):
+			case re[i] == closer && (closer == ')' || i > 1 && re[:i] != "[^"):
 				return i + 1
 			case re[i] == '\\' || closer == ')':
 				i += atomLength(re[i:])
@@ -168,5 +205,6 @@ func atomLength(re string) int {
 		}
 		return len(re)
 	}
-	return 1
+	_, size := utf8.DecodeRuneInString(re)
+	return size
 }
