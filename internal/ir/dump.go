@@ -67,7 +67,7 @@ func annotationNodes(annotations []*Annotation) (nodes []*Node) {
 	return nodes
 }
 
-// String prints a node as an S-expression, with names and literals bare.
+// String prints a node as an S-expression, with names and literals bare, and damaged declarations marked.
 func (n *Node) String() string {
 	switch n.Op {
 	case Name, Num, Bool:
@@ -76,11 +76,15 @@ func (n *Node) String() string {
 		return fmt.Sprintf("%q", n.Text)
 	}
 	words := []string{shape[n.Op].name, n.Text}
+	var flags Flags
 	if n.Func != nil {
-		words = append(words, n.Func.Name)
+		words, flags = append(words, n.Func.Name), n.Func.Flags
 	}
 	if n.Class != nil {
-		words = append(words, n.Class.Name)
+		words, flags = append(words, n.Class.Name), n.Class.Flags
+	}
+	if flags&Damaged != 0 {
+		words = append(words, "damaged")
 	}
 	text := strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 	for _, child := range n.Children() {

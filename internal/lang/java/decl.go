@@ -1,6 +1,7 @@
 package java
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
@@ -39,12 +40,8 @@ func class(n syntax.Node) *ir.Class {
 
 // modifiers marks a declaration as damaged if anything but its body holds a syntax error.
 func modifiers(decl syntax.Node) (flags ir.Flags, annotations []*ir.Annotation) {
-	for part := range decl.All() {
-		if part.HasError() && part.Role() != "body" {
-			flags |= ir.Damaged
-		}
-	}
-	for n := range decl.Child("modifiers").All() {
+	// An annotation that follows type parameters stands outside the modifiers.
+	for _, n := range append(slices.Collect(decl.Child("modifiers").All()), decl.Named()...) {
 		switch n.Kind() {
 		case "static":
 			flags |= ir.Static
@@ -56,6 +53,11 @@ func modifiers(decl syntax.Node) (flags ir.Flags, annotations []*ir.Annotation) 
 			flags |= ir.Abstract
 		case "annotation", "marker_annotation":
 			annotations = append(annotations, annotation(n))
+		}
+	}
+	for part := range decl.All() {
+		if part.HasError() && part.Role() != "body" {
+			flags |= ir.Damaged
 		}
 	}
 	return flags, annotations
@@ -75,6 +77,9 @@ func annotation(n syntax.Node) *ir.Annotation {
 func members(c *ir.Class, body syntax.Node) {
 	// What did not parse before a member may have been one of its annotations.
 	var damage ir.Flags
+	if body.Kind() == syntax.ErrorKind {
+		damage = ir.Damaged
+	}
 	for _, n := range body.Named() {
 		switch n.Kind() {
 		case syntax.ErrorKind:
@@ -84,8 +89,7 @@ func members(c *ir.Class, body syntax.Node) {
 		case "enum_body_declarations":
 			members(c, n)
 		case "enum_constant":
-			value := n.IR(ir.New, "", n.IR(ir.Type, c.Name))
-			value.List = n.Field("arguments").Map(expr)
+			value := creation(n, n.IR(ir.Type, c.Name))
 			c.Fields = append(c.Fields, &ir.Var{Name: n.Field("name").Text(), Line: n.Line(), Flags: ir.Static | ir.Final | ir.Enum, Value: value})
 		case "field_declaration", "constant_declaration":
 			c.Fields = append(c.Fields, fields(n, c.Flags&ir.Interface != 0)...)
@@ -99,13 +103,19 @@ func members(c *ir.Class, body syntax.Node) {
 			c.Init = append(c.Init, stmt(n))
 		default:
 			if classFlags(n) != notClass {
-				c.Classes = append(c.Classes, class(n))
+				inner := class(n)
+				inner.Flags |= damage
+				c.Classes = append(c.Classes, inner)
 			}
 		}
 		if damage != 0 && n.Kind() != "method_declaration" {
 			c.Flags |= damage
 		}
 		damage = 0
+	}
+	// An error at the end, such as a missing brace, may mean that members were lost.
+	if parts := slices.Collect(body.All()); len(parts) > 0 && parts[len(parts)-1].Kind() == syntax.ErrorKind {
+		c.Flags |= ir.Damaged
 	}
 }
 

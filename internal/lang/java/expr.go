@@ -1,6 +1,7 @@
 package java
 
 import (
+	"math"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
@@ -37,7 +38,7 @@ func expr(n syntax.Node) *ir.Node {
 	case "method_invocation":
 		return invocation(n)
 	case "object_creation_expression":
-		return creation(n)
+		return creation(n, typeOf(n.Field("type")))
 	case "array_initializer", "element_value_array_initializer":
 		return n.IRList(ir.Sequence, n.Map(expr)...)
 	case "array_creation_expression":
@@ -67,6 +68,9 @@ func expr(n syntax.Node) *ir.Node {
 	case "cast_expression":
 		return n.IR(ir.Cast, "", expr(n.Field("value")), typeOf(n.Field("type")))
 	case "instanceof_expression":
+		if record := n.Child("record_pattern"); record.Exists() {
+			return n.IR(ir.And, "", n.IR(ir.Is, "", expr(n.Field("left")), typeOf(record.First())), n.IR(ir.Opaque, ""))
+		}
 		return n.IR(ir.Is, n.Field("name").Text(), expr(n.Field("left")), typeOf(n.Field("right")))
 	case "lambda_expression":
 		body := n.Field("body")
@@ -94,15 +98,29 @@ func lambda(at syntax.Node, params []*ir.Var, body *ir.Node) *ir.Node {
 	return &ir.Node{Op: ir.Lambda, Line: at.Line(), Func: &ir.Func{Line: at.Line(), Params: params, Body: body}}
 }
 
+var spaceEscape = strings.NewReplacer(`\\`, `\\`, `\s`, " ")
+
 func literal(text string) string {
 	if block, ok := strings.CutPrefix(text, `"""`); ok {
-		lines := strings.Split(strings.TrimSuffix(block, `"""`), "\n")
-		for i, line := range lines {
-			lines[i] = strings.TrimSpace(line)
-		}
-		return syntax.Unescape(strings.Join(lines[1:], "\n"))
+		text = unindent(strings.Split(strings.TrimSuffix(block, `"""`), "\n")[1:])
+	} else {
+		text = text[1:max(1, len(text)-1)]
 	}
-	return syntax.Unescape(text[1:max(1, len(text)-1)])
+	return syntax.Unescape(spaceEscape.Replace(text))
+}
+
+// unindent removes the margin of a text block, to which its closing line counts even if blank.
+func unindent(lines []string) string {
+	margin := math.MaxInt
+	for i, line := range lines {
+		if rest := strings.TrimLeft(line, " \t"); rest != "" || i == len(lines)-1 {
+			margin = min(margin, len(line)-len(rest))
+		}
+	}
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line[min(margin, len(line)):], " \t")
+	}
+	return strings.Join(lines, "\n")
 }
 
 // invocation takes the line of the method's name, so that each link of a chain has its own.
@@ -110,6 +128,9 @@ func invocation(n syntax.Node) *ir.Node {
 	name := n.Field("name")
 	callee := expr(name)
 	if object := n.Field("object"); object.Exists() {
+		if super := n.Child("super"); super.Exists() {
+			object = super
+		}
 		callee = name.IR(ir.Attr, name.Text(), expr(object))
 	}
 	call := name.IR(ir.Call, "", callee)
@@ -117,8 +138,8 @@ func invocation(n syntax.Node) *ir.Node {
 	return call
 }
 
-func creation(n syntax.Node) *ir.Node {
-	made := n.IR(ir.New, "", typeOf(n.Field("type")))
+func creation(n syntax.Node, of *ir.Node) *ir.Node {
+	made := n.IR(ir.New, "", of)
 	made.List = n.Field("arguments").Map(expr)
 	if body := n.Child("class_body"); body.Exists() {
 		made.Class = &ir.Class{Name: made.A.Text, Line: n.Line(), Bases: []*ir.Node{made.A}}

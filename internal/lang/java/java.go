@@ -46,8 +46,13 @@ func lowerTop(file *ir.File, parent syntax.Node) {
 				file.Package = part.Text()
 			}
 		case n.Kind() == "import_declaration":
-			file.Body = append(file.Body, importOf(n))
+			// A damaged import may change what an annotation means.
+			file.Body, damaged = append(file.Body, importOf(n)), damaged || n.HasError()
 		case n.Kind() == syntax.ErrorKind:
+			// The class before may have been closed too early.
+			if count := len(file.Body); count > 0 && file.Body[count-1].Class != nil {
+				file.Body[count-1].Class.Flags |= ir.Damaged
+			}
 			lowerTop(file, n)
 			damaged = true
 		case classFlags(n) != notClass:

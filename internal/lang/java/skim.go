@@ -11,7 +11,7 @@ import (
 func skim(text []byte) lang.Outline {
 	var outline lang.Outline
 	var previous []byte
-	inSupertypes, declaresAnnotation := false, false
+	inSupertypes, annotation, declaresAnnotation := false, false, false
 	add := func(list *[]string, word []byte) {
 		word = word[bytes.LastIndexByte(word, '.')+1:]
 		if !slices.ContainsFunc(*list, func(s string) bool { return s == string(word) }) {
@@ -21,6 +21,7 @@ func skim(text []byte) lang.Outline {
 	for i := 0; i < len(text); {
 		if !inWord(text[i]) {
 			inSupertypes = inSupertypes && text[i] != '{' && text[i] != ';'
+			annotation = annotation || text[i] == '@'
 			i += skipped(text[i:])
 			continue
 		}
@@ -29,7 +30,6 @@ func skim(text []byte) lang.Outline {
 			i++
 		}
 		word := text[start:i]
-		annotation := start > 0 && text[start-1] == '@'
 		if annotation {
 			add(&outline.Annotations, word)
 		}
@@ -47,7 +47,7 @@ func skim(text []byte) lang.Outline {
 		if inSupertypes {
 			add(&outline.Supertypes, word)
 		}
-		previous, declaresAnnotation = word, annotation
+		previous, declaresAnnotation, annotation = word, annotation, false
 	}
 	return outline
 }
@@ -71,7 +71,14 @@ func skipped(text []byte) int {
 	case bytes.HasPrefix(text, []byte("/*")):
 		return until(2, "*/")
 	case bytes.HasPrefix(text, []byte(`"""`)):
-		return until(3, `"""`)
+		for i := 3; i < len(text); i++ {
+			if bytes.HasPrefix(text[i:], []byte(`"""`)) {
+				return i + 3
+			}
+			if text[i] == '\\' {
+				i++
+			}
+		}
 	case c != '/':
 		for i := 1; i < len(text); i++ {
 			if text[i] == c || text[i] == '\n' {

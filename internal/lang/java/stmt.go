@@ -42,9 +42,9 @@ func soundStmt(n syntax.Node) *ir.Node {
 	case "throw_statement":
 		return n.IR(ir.Throw, "", expr(n.First()))
 	case "break_statement":
-		return n.IR(ir.Break, "")
+		return n.IR(ir.Break, n.First().Text())
 	case "continue_statement":
-		return n.IR(ir.Continue, "")
+		return n.IR(ir.Continue, n.First().Text())
 	case "enhanced_for_statement":
 		target := n.IR(ir.Declare, n.Field("name").Text(), nil, typeOf(n.Field("type")))
 		return n.IR(ir.ForEach, "", target, expr(n.Field("value")), stmt(n.Field("body")))
@@ -62,13 +62,52 @@ func soundStmt(n syntax.Node) *ir.Node {
 	case "synchronized_statement":
 		return stmt(n.Field("body"))
 	case "labeled_statement":
-		parts := n.Named()
-		return stmt(parts[len(parts)-1])
+		return labelled(n)
 	}
 	if classFlags(n) != notClass {
 		return &ir.Node{Op: ir.ClassDecl, Line: n.Line(), Class: class(n)}
 	}
 	return expr(n)
+}
+
+// labelled rewrites the jumps to a label, which hold it as their Text until then.
+func labelled(n syntax.Node) *ir.Node {
+	parts := n.Named()
+	label, last := parts[0].Text(), parts[len(parts)-1]
+	body := stmt(last)
+	if !slices.Contains([]string{"for_statement", "enhanced_for_statement", "while_statement", "do_statement"}, last.Kind()) {
+		body = n.IR(ir.Breakable, "", body)
+	}
+	for _, jump := range []ir.Op{ir.Break, ir.Continue} {
+		flag := n.IR(ir.Name, fmt.Sprintf("%s@%d", label, jump-ir.Break))
+		// A jump from an inner loop sets the flag and breaks, and each loop on its way out passes it on.
+		var rewrite func(s *ir.Node, depth int) bool
+		rewrite = func(s *ir.Node, depth int) (escapes bool) {
+			if s.Op == jump && s.Text == label {
+				if s.Text = ""; depth > 1 {
+					*s = *n.IRList(ir.Block, n.IR(ir.Assign, "", flag, n.IR(ir.Bool, "true")), n.IR(ir.Break, ""))
+				}
+				return depth > 1
+			}
+			loops := s.Op == ir.ForEach || s.Op == ir.While || s.Op == ir.Breakable
+			if loops {
+				depth++
+			}
+			for _, child := range s.Children() {
+				escapes = rewrite(child, depth) || escapes
+			}
+			if loop := *s; escapes && loops && depth > 1 {
+				onward := ir.Break
+				if depth == 2 {
+					onward = jump
+				}
+				*s = *n.IRList(ir.Block, n.IR(ir.Declare, flag.Text, n.IR(ir.Bool, "false")), &loop, n.IR(ir.If, "", flag, n.IR(onward, "")))
+			}
+			return escapes
+		}
+		rewrite(body, 0)
+	}
+	return body
 }
 
 func forOf(n syntax.Node) *ir.Node {
@@ -92,7 +131,9 @@ func forOf(n syntax.Node) *ir.Node {
 func tryOf(n syntax.Node) *ir.Node {
 	body := n.IRList(ir.Block)
 	for _, resource := range n.Field("resources").Named() {
-		body.List = append(body.List, resource.IR(ir.Declare, resource.Field("name").Text(), resource.Field("value").Maybe(expr)))
+		if name := resource.Field("name"); name.Exists() {
+			body.List = append(body.List, resource.IR(ir.Declare, name.Text(), resource.Field("value").Maybe(expr)))
+		}
 	}
 	body.List = append(body.List, stmt(n.Field("body")))
 	try := n.IR(ir.Try, "", body, nil, n.Child("finally_clause").First().Maybe(stmt))
@@ -121,7 +162,8 @@ func switchOf(n syntax.Node, value bool) *ir.Node {
 		for _, part := range group.Named() {
 			switch {
 			case part.Kind() == "switch_label":
-				isDefault = isDefault || part.Child("default").Exists()
+				// The grammar takes the last word of "case null, default" for a name.
+				isDefault = isDefault || slices.ContainsFunc(slices.Collect(part.All()), func(word syntax.Node) bool { return word.Text() == "default" })
 				test = labelTest(part, subject, test)
 			case value && group.Kind() == "switch_rule" && part.Kind() == "expression_statement":
 				own = append(own, part.IR(ir.Return, "", expr(part.First())))

@@ -31,11 +31,15 @@ func definition(n syntax.Node) *ir.Node {
 	if n.Kind() == "class_definition" {
 		decl.Op, decl.Class = ir.ClassDecl, &ir.Class{Name: name, Line: n.Line(), Body: body.List}
 		decl.Class.Bases = slices.DeleteFunc(n.Field("superclasses").Map(expr), func(base *ir.Node) bool { return base.Op == ir.Keyword })
-		if slices.ContainsFunc(body.List, func(s *ir.Node) bool { return s.Op == ir.Broken }) {
+		// An error in one method may have swallowed the next.
+		if n.HasError() {
 			damage(decl)
 		}
 	} else {
 		decl.Func = &ir.Func{Name: name, Line: n.Line(), Params: parameters(n.Field("parameters")), Body: body}
+		if n.Field("body").HasError() && !slices.ContainsFunc(body.List, func(s *ir.Node) bool { return s.Op == ir.Broken }) {
+			damage(decl)
+		}
 		if yields(body) {
 			decl.Func.Flags |= ir.Generator
 		}

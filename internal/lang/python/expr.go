@@ -8,7 +8,25 @@ import (
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
 )
 
+// expr lifts a star that the grammar bound too tightly, as when it reads *a.b() as (*a).b().
 func expr(n syntax.Node) *ir.Node {
+	lowered := exprAsParsed(n)
+	first := &lowered.A
+	switch lowered.Op {
+	case ir.Choose:
+		first = &lowered.B
+	case ir.Attr, ir.Index, ir.Slice, ir.Call, ir.Binary, ir.And, ir.Or:
+	default:
+		return lowered
+	}
+	if star := *first; star.Op == ir.Spread {
+		*first, star.A = star.A, lowered
+		return star
+	}
+	return lowered
+}
+
+func exprAsParsed(n syntax.Node) *ir.Node {
 	switch n.Kind() {
 	case "", syntax.ErrorKind:
 		return n.IR(ir.Broken, "")
@@ -30,7 +48,7 @@ func expr(n syntax.Node) *ir.Node {
 		return n.IR(ir.Attr, n.Field("attribute").Text(), expr(n.Field("object")))
 	case "dotted_name":
 		name := expr(n.First())
-		for _, part := range n.Named()[1:] {
+		for _, part := range n.Named()[min(1, len(n.Named())):] {
 			name = n.IR(ir.Attr, part.Text(), name)
 		}
 		return name
@@ -45,6 +63,9 @@ func expr(n syntax.Node) *ir.Node {
 	case "dictionary_splat":
 		return n.IR(ir.SpreadMap, "", expr(n.First()))
 	case "list", "tuple", "set", "expression_list", "pattern_list", "tuple_pattern", "list_pattern":
+		if n.Kind() == "tuple_pattern" && n.First().Exists() && !n.Child(",").Exists() {
+			return expr(n.First())
+		}
 		return n.IRList(ir.Sequence, n.Map(expr)...)
 	case "dictionary":
 		return n.IRList(ir.Mapping, n.Map(expr)...)
@@ -85,6 +106,7 @@ func expr(n syntax.Node) *ir.Node {
 		if n.First().Exists() {
 			return n.IR(ir.Yield, "", expr(n.First()))
 		}
+		return n.IR(ir.Yield, "", n.IR(ir.Nil, ""))
 	}
 	return n.IR(ir.Opaque, "")
 }
@@ -118,6 +140,9 @@ func text(n syntax.Node) *ir.Node {
 
 func subscript(n syntax.Node) *ir.Node {
 	value, index := expr(n.Field("value")), n.Field("subscript")
+	if n.Child(",").Exists() {
+		return n.IR(ir.Index, "", value, n.IRList(ir.Sequence, n.Map(expr)[1:]...))
+	}
 	if index.Kind() != "slice" {
 		return n.IR(ir.Index, "", value, expr(index))
 	}
@@ -142,13 +167,6 @@ func call(n syntax.Node) *ir.Node {
 		return n.IR(ir.Super, "", arguments.First().Maybe(expr))
 	}
 	lowered := n.IR(ir.Call, "", expr(function))
-	// The grammar reads *f(x) in a list as (*f)(x).
-	if lowered.A.Op == ir.Spread {
-		spread := lowered.A
-		lowered.A, lowered.List = spread.A, arguments.Map(expr)
-		spread.A = lowered
-		return spread
-	}
 	if arguments.Kind() == "generator_expression" {
 		lowered.List = []*ir.Node{expr(arguments)}
 	} else {

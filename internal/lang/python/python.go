@@ -2,6 +2,8 @@
 package python
 
 import (
+	"bytes"
+	"regexp"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
@@ -32,9 +34,23 @@ var Language = &lang.Language{
 	},
 }
 
+// bareExcept is a list of exceptions without parentheses, which is newer than the grammar.
+var bareExcept = regexp.MustCompile(`^(except\*? +)([\w.]+(?: *, *[\w.]+)+) *:`)
+
+func parenthesise(text []byte) []byte {
+	mended := make([]byte, 0, len(text))
+	for line := range bytes.Lines(text) {
+		if code := bytes.TrimLeft(line, " \t"); bytes.HasPrefix(code, []byte("except")) {
+			mended, line = append(mended, line[:len(line)-len(code)]...), bareExcept.ReplaceAll(code, []byte("$1($2):"))
+		}
+		mended = append(mended, line...)
+	}
+	return mended
+}
+
 func lower(path string, text []byte) (*ir.File, error) {
 	file := &ir.File{Path: path}
-	err := syntax.Python().Parse(text, func(root syntax.Node) {
+	err := syntax.Python().Parse(parenthesise(text), func(root syntax.Node) {
 		file.Broken = root.ErrorLines()
 		file.Body = block(root).List
 	})
@@ -42,11 +58,16 @@ func lower(path string, text []byte) (*ir.File, error) {
 }
 
 // block keeps the statements inside a stretch that did not parse. A definition just
-// after such a stretch is damaged, since the stretch may have been its decorator.
+// after such a stretch is damaged, since the stretch may have been its decorator, and
+// so is one just before it, since the stretch may have been the rest of its body.
 func block(n syntax.Node) *ir.Node {
 	lowered := n.IRList(ir.Block)
 	damaged := false
 	for _, child := range n.Named() {
+		defines := strings.HasSuffix(child.Kind(), "_definition")
+		if count := len(lowered.List); count > 0 && child.HasError() && !defines {
+			damage(lowered.List[count-1])
+		}
 		if child.Kind() == syntax.ErrorKind {
 			lowered.List = append(lowered.List, child.IR(ir.Broken, ""))
 			lowered.List = append(lowered.List, block(child).List...)
@@ -60,26 +81,12 @@ func block(n syntax.Node) *ir.Node {
 		if damaged || n.Kind() == syntax.ErrorKind {
 			damage(s)
 		}
-		if child.HasError() && s.Op != ir.FuncDecl && s.Op != ir.ClassDecl && !olderGrammarLacks(child) {
+		if child.HasError() && !defines {
 			lowered.List = append(lowered.List, child.IR(ir.Broken, ""))
 		}
 		lowered.List, damaged = append(lowered.List, s), false
 	}
 	return lowered
-}
-
-// olderGrammarLacks reports whether the only errors in a statement are in the types
-// of its except clauses, which need no parentheses from Python 3.14 on.
-func olderGrammarLacks(n syntax.Node) bool {
-	if n.Kind() != "try_statement" {
-		return false
-	}
-	for part := range n.All() {
-		if part.HasError() && (part.Kind() != "except_clause" || part.Child("block").HasError()) {
-			return false
-		}
-	}
-	return true
 }
 
 func damage(n *ir.Node) {

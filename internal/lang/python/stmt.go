@@ -14,6 +14,9 @@ func stmt(n syntax.Node) *ir.Node {
 	switch n.Kind() {
 	case "expression_statement":
 		first := n.First()
+		if n.Child(",").Exists() {
+			return n.IRList(ir.Sequence, n.Map(expr)...)
+		}
 		if first.Kind() == "string" || first.Kind() == "assignment" && !first.Field("right").Exists() {
 			return nil
 		}
@@ -25,6 +28,8 @@ func stmt(n syntax.Node) *ir.Node {
 	case "assert_statement":
 		failure := n.IR(ir.Throw, "", n.IR(ir.Name, "AssertionError"))
 		return n.IR(ir.If, "", n.IR(ir.Not, "", expr(n.First())), failure)
+	case "delete_statement":
+		return deletion(expr(n.First()))
 	case "break_statement":
 		return n.IR(ir.Break, "")
 	case "continue_statement":
@@ -52,6 +57,25 @@ func stmt(n syntax.Node) *ir.Node {
 		return definition(n)
 	}
 	return nil
+}
+
+// deletion pops an item. Of any other target, it forgets the value.
+func deletion(target *ir.Node) *ir.Node {
+	n := &ir.Node{Op: ir.Block, Line: target.Line}
+	switch target.Op {
+	case ir.Sequence:
+		for _, each := range target.List {
+			n.List = append(n.List, deletion(each))
+		}
+	case ir.Index:
+		n.Op, n.A, n.List = ir.Call, &ir.Node{Op: ir.Attr, Line: n.Line, Text: "pop", A: target.A}, []*ir.Node{target.B}
+	case ir.Slice:
+		target = target.A
+		fallthrough
+	default:
+		n.Op, n.A, n.B = ir.Assign, target, &ir.Node{Op: ir.Opaque, Line: n.Line}
+	}
+	return n
 }
 
 func ifOf(n syntax.Node) *ir.Node {
@@ -108,6 +132,9 @@ func tryOf(n syntax.Node) *ir.Node {
 					catch.List = append(catch.List, expr(part))
 				}
 			}
+			if len(catch.List) > 0 && catch.List[0].Op == ir.Spread { // The grammar may read except* so.
+				catch.List[0] = catch.List[0].A
+			}
 			try.List = append(try.List, catch)
 		case "else_clause":
 			try.B = block(clause.Field("body"))
@@ -123,21 +150,36 @@ func matchOf(n syntax.Node) *ir.Node {
 	chain := n.IRList(ir.Block)
 	for _, clause := range slices.Backward(n.Field("body").Named()) {
 		test := pattern(clause.Child("case_pattern"), subject)
+		if clause.Child(",").Exists() {
+			test = clause.IR(ir.Opaque, "")
+		}
 		if guard := clause.Field("guard"); guard.Exists() {
 			test = clause.IR(ir.And, "", test, expr(guard.First()))
 		}
 		chain = clause.IR(ir.If, "", test, block(clause.Field("consequence")), chain)
 	}
-	return n.IRList(ir.Block, n.IR(ir.Assign, "", subject, expr(n.Field("subject"))), chain)
+	value := expr(n.Field("subject"))
+	if n.Child(",").Exists() {
+		value = n.IRList(ir.Sequence)
+		for _, part := range n.Named() {
+			if part.Role() == "subject" {
+				value.List = append(value.List, expr(part))
+			}
+		}
+	}
+	return n.IRList(ir.Block, n.IR(ir.Assign, "", subject, value), chain)
 }
 
 // pattern lowers the patterns that compare with values; a structural one is an unknown test.
 func pattern(n syntax.Node, subject *ir.Node) *ir.Node {
+	switch {
+	case n.Child("_").Exists() && (n.Kind() == "case_pattern" || n.Kind() == "union_pattern"):
+		return n.IR(ir.Bool, "true")
+	case n.Child("-").Exists():
+		return n.IR(ir.Opaque, "")
+	}
 	switch n.Kind() {
 	case "case_pattern":
-		if n.Text() == "_" {
-			return n.IR(ir.Bool, "true")
-		}
 		return pattern(n.First(), subject)
 	case "union_pattern":
 		test := n.IR(ir.Bool, "false")

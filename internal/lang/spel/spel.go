@@ -5,7 +5,9 @@
 package spel
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,9 +41,17 @@ type relation struct {
 }
 
 type sum struct {
+	First *product `parser:"@@"`
+	Rest  []struct {
+		Operator string   `parser:"@('+' | '-')"`
+		Operand  *product `parser:"@@"`
+	} `parser:"@@*"`
+}
+
+type product struct {
 	First *unary `parser:"@@"`
 	Rest  []struct {
-		Operator string `parser:"@('+' | '-' | '*' | '/' | '%')"`
+		Operator string `parser:"@('*' | '/' | '%' | 'div' | 'mod')"`
 		Operand  *unary `parser:"@@"`
 	} `parser:"@@*"`
 }
@@ -123,7 +133,9 @@ func (line lowering) expression(e *expression) *ir.Node {
 	n := fold(line, ir.Or, e.Any, func(c *conjunction) *ir.Node { return fold(line, ir.And, c.All, line.relation) })
 	switch {
 	case e.Elvis != nil:
-		return line.choose(line.isNil(n), line.expression(e.Elvis), n)
+		held := line.leaf(ir.Name, "?:")
+		absent := line.node(ir.Or, "", line.isNil(line.node(ir.Assign, "", held, n)), line.node(ir.Binary, "==", held, line.leaf(ir.Str, "")))
+		return line.choose(absent, line.expression(e.Elvis), held)
 	case e.Then != nil:
 		return line.choose(n, line.expression(e.Then), line.expression(e.Else))
 	}
@@ -138,17 +150,19 @@ func (line lowering) choose(test, then, otherwise *ir.Node) *ir.Node {
 	return &ir.Node{Op: ir.Choose, Line: int32(line), A: test, B: then, C: otherwise}
 }
 
-var spelledOut = map[string]string{"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+var spelledOut = map[string]string{"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "div": "/", "mod": "%"}
+
+func symbol(operator string) string {
+	operator = strings.ToLower(operator)
+	return cmp.Or(spelledOut[operator], operator)
+}
 
 func (line lowering) relation(r *relation) *ir.Node {
 	left := line.sum(r.Left)
 	if r.Right == nil {
 		return left
 	}
-	operator, right := strings.ToLower(r.Operator), line.sum(r.Right)
-	if symbol, ok := spelledOut[operator]; ok {
-		operator = symbol
-	}
+	operator, right := symbol(r.Operator), line.sum(r.Right)
 	switch operator {
 	case "!=":
 		return line.node(ir.Not, "", line.node(ir.Binary, "==", left, right), nil)
@@ -159,9 +173,17 @@ func (line lowering) relation(r *relation) *ir.Node {
 }
 
 func (line lowering) sum(s *sum) *ir.Node {
-	n := line.unary(s.First)
+	n := line.product(s.First)
 	for _, term := range s.Rest {
-		n = line.node(ir.Binary, term.Operator, n, line.unary(term.Operand))
+		n = line.node(ir.Binary, term.Operator, n, line.product(term.Operand))
+	}
+	return n
+}
+
+func (line lowering) product(p *product) *ir.Node {
+	n := line.unary(p.First)
+	for _, factor := range p.Rest {
+		n = line.node(ir.Binary, symbol(factor.Operator), n, line.unary(factor.Operand))
 	}
 	return n
 }
@@ -180,7 +202,7 @@ func (line lowering) unary(u *unary) *ir.Node {
 			n = line.node(ir.Index, "", n, line.expression(s.Index))
 		}
 	}
-	for _, operator := range u.Operators {
+	for _, operator := range slices.Backward(u.Operators) {
 		if operator == "-" {
 			n = line.node(ir.Unary, operator, n, nil)
 		} else {

@@ -55,6 +55,10 @@ func Unescape(text string) string {
 		} else if after != "" && (after[0] == '\'' || after[0] == '"') {
 			b.WriteByte(after[0])
 			text = after[1:]
+		} else if digits := min(3, len(after)-len(strings.TrimLeft(after, "01234567"))); digits > 0 {
+			code, _ := strconv.ParseInt(after[:digits], 8, 32)
+			b.WriteRune(rune(code))
+			text = after[digits:]
 		} else if r, _, rest, err := strconv.UnquoteChar(text[len(before):], 0); err == nil {
 			b.WriteRune(r)
 			text = rest

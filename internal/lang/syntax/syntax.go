@@ -56,7 +56,7 @@ type node struct {
 func (g *Grammar) Parse(text []byte, use func(root Node)) error {
 	var flat *C.flat_node
 	text = append(slices.Clip(text), '\n')
-	count := C.flat_parse(g.language, (*C.char)(unsafe.Pointer(&text[0])), C.uint32_t(len(text)), C.uint64_t(timeout.Microseconds()), &flat)
+	count := C.flat_parse(g.language, (*C.char)(unsafe.Pointer(&text[0])), C.uint32_t(len(text)), C.uint64_t(timeout.Microseconds()), &flat) //nolint:gocritic // It misreads the code that cgo generates.
 	defer C.free(unsafe.Pointer(flat))
 	switch {
 	case count == C.FLAT_TIMED_OUT:
