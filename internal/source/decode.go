@@ -13,12 +13,11 @@ import (
 // UTF-8 and UTF-16 by their byte order marks, and anything else as Windows-1252.
 func Decode(data []byte) ([]byte, error) {
 	var err error
+	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
 		data, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
-	case utf8.Valid(data):
-		data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
-	default:
+	case !utf8.Valid(data):
 		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
 	}
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {

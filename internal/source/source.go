@@ -66,14 +66,15 @@ func (t *Tree) walk(dir string) error {
 	if err != nil {
 		return err
 	}
-	if dir != "." && slices.ContainsFunc(entries, marksEnvironment) {
+	// An environment may have been made in the application's own folder.
+	if dir != "." && holds(entries, "pyvenv.cfg", "conda-meta") && !holds(entries, "manage.py") && !holds(entries, buildFiles...) {
 		return nil
 	}
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
 		case entry.IsDir():
-			if leftOut(dir, entry.Name(), entries) {
+			if t.leftOut(dir, entry.Name(), entries) {
 				continue
 			}
 			if err := t.walk(name); err != nil {
@@ -97,34 +98,47 @@ func (t *Tree) follow(link string) {
 		t.Problems = append(t.Problems, Problem{link, "it is a link that leaves the scanned folder"})
 		return
 	}
-	for dir := path.Dir(resolved); dir != "."; dir = path.Dir(dir) {
-		if info, err := fs.Lstat(t.fsys, dir); err != nil || !info.IsDir() {
-			return
+	info, err := fs.Lstat(t.fsys, resolved)
+	for dir := path.Dir(resolved); err == nil && dir != "."; dir = path.Dir(dir) {
+		if parent, fault := fs.Lstat(t.fsys, dir); fault != nil || !parent.IsDir() {
+			info = parent
 		}
 	}
-	if info, err := fs.Lstat(t.fsys, resolved); err == nil && info.Mode().IsRegular() {
+	switch {
+	case err != nil || info == nil:
+		t.Problems = append(t.Problems, Problem{link, "it is a link to nothing"})
+	case info.Mode()&fs.ModeSymlink != 0:
+		t.Problems = append(t.Problems, Problem{link, "it is a link that leads through another link"})
+	case info.Mode().IsRegular():
 		t.Files = append(t.Files, link)
 	}
 }
 
-func marksEnvironment(entry fs.DirEntry) bool {
-	return entry.Name() == "pyvenv.cfg" || entry.Name() == "conda-meta"
+func holds(entries []fs.DirEntry, names ...string) bool {
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(names, e.Name()) })
 }
 
 // leftOut reports whether a folder holds vendored, built or test code. Names such
-// as build and test are ordinary in packages, so they count only beside a build
-// file, or directly under src.
-func leftOut(parent, name string, siblings []fs.DirEntry) bool {
+// as build and test are ordinary in packages and modules, so they count only beside
+// a build file, or directly under src.
+func (t *Tree) leftOut(parent, name string, siblings []fs.DirEntry) bool {
+	has := func(child string) bool {
+		_, err := fs.Lstat(t.fsys, path.Join(parent, name, child))
+		return err == nil
+	}
+	inMain := strings.Contains("/"+parent+"/", "/src/main/")
 	switch name {
-	case "node_modules", "__pycache__", "site-packages", "bower_components", "testdata":
+	case "node_modules", "__pycache__", "site-packages", "bower_components":
 		return true
 	case "target", "build", "dist", "out":
-		return slices.ContainsFunc(siblings, func(e fs.DirEntry) bool { return slices.Contains(buildFiles, e.Name()) }) &&
-			!slices.ContainsFunc(siblings, func(e fs.DirEntry) bool { return e.Name() == "manage.py" })
-	case "test", "it", "testFixtures", "integrationTest", "integration-test":
-		return path.Base(parent) == "src"
-	case "tests":
-		return !strings.Contains("/"+parent+"/", "/src/main/")
+		isSource := has("__init__.py") || has("src/main") || holds(siblings, "manage.py") && !has("lib")
+		return holds(siblings, buildFiles...) && !isSource
+	case "it":
+		return path.Base(parent) == "src" && holds(siblings, "main")
+	case "test", "testFixtures", "integrationTest", "integration-test":
+		return path.Base(parent) == "src" && !inMain && !has("apps.py")
+	case "tests", "testdata":
+		return !inMain && (!has("apps.py") || !has("migrations"))
 	}
 	return strings.HasPrefix(name, ".")
 }
