@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -17,7 +18,8 @@ import (
 
 // Layout says where settings are kept, and which keys have a meaning of their own.
 type Layout struct {
-	// Names are file names without an extension; Folders are relative to a module, the weakest first.
+	// Names are file names without an extension, the strongest first.
+	// Folders are relative to a module, the weakest first.
 	Names, Folders []string
 	// The keys that choose profiles, add to them and group them.
 	ActiveProfiles, DefaultProfile, Include, Group string
@@ -45,11 +47,12 @@ type Settings struct {
 	log    *program.Log
 	layout Layout
 	dirs   []string
+	parsed map[string][]document
 }
 
 // Load reads the settings of the modules in dirs, of which the first wins. Set overrides them all.
 func Load(tree *source.Tree, dirs []string, layout Layout, set map[string]string, log *program.Log) *Settings {
-	s := &Settings{tree: tree, log: log, layout: layout, dirs: dirs}
+	s := &Settings{tree: tree, log: log, layout: layout, dirs: dirs, parsed: map[string][]document{}}
 	given := document{values: map[string]entry{}}
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		given.put(key, set[key], 0)
@@ -57,100 +60,133 @@ func Load(tree *source.Tree, dirs []string, layout Layout, set map[string]string
 			given.put(strings.ReplaceAll(key, "_", "."), set[key], 0)
 		}
 	}
-	var documents []document
-	for _, name := range layout.Names {
-		documents = append(documents, s.read(name)...)
-	}
-	s.arrange(documents, given)
+	s.arrange(given)
 	s.chooseProfiles()
-	for _, profile := range s.Profiles {
-		for _, name := range layout.Names {
-			documents = append(documents, s.read(name+"-"+profile)...)
-		}
+	// A profile's own file may include more profiles.
+	for known := 0; known < len(s.Profiles); s.activate(s.included()) {
+		known = len(s.Profiles)
+		s.arrange(given)
 	}
-	s.arrange(documents, given)
 	return s
 }
 
-// arrange keeps the documents that apply under the profiles known so far.
-func (s *Settings) arrange(documents []document, given document) {
+// arrange stacks the documents that apply under the profiles known so far.
+func (s *Settings) arrange(given document) {
 	s.layers = nil
-	for _, d := range documents {
-		applies := true
-		for _, key := range s.layout.OnProfile {
-			if profiles, limited := d.list(key); limited {
-				applies = s.Profiles != nil && slices.ContainsFunc(profiles, s.Accepts)
+	suffixes := []string{""}
+	for _, profile := range s.Profiles {
+		suffixes = append(suffixes, "-"+profile)
+	}
+	for _, name := range slices.Backward(s.layout.Names) {
+		for _, suffix := range suffixes {
+			for _, file := range s.find(name+suffix, extensions...) {
+				s.stack(file, suffixes)
 			}
-		}
-		if applies {
-			s.layers = append(s.layers, d)
 		}
 	}
 	s.layers = append(s.layers, given)
 }
 
-// read loads the files with one name, and those that they import.
-func (s *Settings) read(name string) []document {
-	var documents []document
+// extensions are in rising order of strength.
+var extensions = []string{".yaml", ".yml", ".properties"}
+
+// find lists the files with a name, the weakest first. A module hides the same file in those after it.
+func (s *Settings) find(name string, extensions ...string) (files []string) {
 	for _, folder := range s.layout.Folders {
-		for _, extension := range []string{".yaml", ".yml", ".properties"} {
-			documents = append(documents, s.readFirst(path.Join(folder, name+extension))...)
-		}
-	}
-	for _, d := range slices.Clone(documents) {
-		imports, _ := d.list(s.layout.Import)
-		for _, location := range imports {
-			before := len(documents)
-			for _, folder := range s.layout.Folders {
-				documents = append(documents, s.readFirst(path.Join(folder, location[strings.LastIndexByte(location, ':')+1:]))...)
-			}
-			if len(documents) == before {
-				s.log.Add(matrix.Assumed, matrix.Location{File: d.file}, "Settings are also imported from %s, which is not in the scanned folder; they are taken to change nothing.", location)
+		for _, extension := range extensions {
+			relative := path.Join(folder, name+extension)
+			if i := slices.IndexFunc(s.dirs, func(dir string) bool { return s.tree.Has(path.Join(dir, relative)) }); i >= 0 {
+				files = append(files, path.Join(s.dirs[i], relative))
 			}
 		}
 	}
-	return documents
+	return files
 }
 
-func (s *Settings) readFirst(relative string) []document {
-	for _, dir := range s.dirs {
-		if file := path.Join(dir, relative); s.tree.Has(file) {
-			documents, err := parse(s.tree, file)
-			if err != nil {
-				s.Damaged = true
-				s.log.Add(matrix.Skipped, matrix.Location{File: file}, "The settings file was skipped: %v", err)
+// stack adds the documents of a file that apply, each followed by what it imports.
+func (s *Settings) stack(file string, suffixes []string) {
+	if slices.ContainsFunc(s.layers, func(d document) bool { return d.file == file }) {
+		return
+	}
+	for _, d := range s.read(file) {
+		if !s.applies(d) {
+			continue
+		}
+		s.layers = append(s.layers, d)
+		imports := d.list(s.layout.Import)
+		for _, location := range imports {
+			name := s.Resolve(location)
+			name, _, _ = strings.Cut(name[strings.LastIndexByte(name, ':')+1:], "[")
+			var files []string
+			for _, suffix := range suffixes {
+				files = append(files, s.find(strings.TrimSuffix(name, path.Ext(name))+suffix, path.Ext(name))...)
 			}
-			return documents
+			if len(files) == 0 && s.Profiles != nil {
+				s.log.Add(matrix.Assumed, matrix.Location{File: d.file}, "Settings are also imported from %s, which is not in the scanned folder; they are taken to change nothing.", strings.ReplaceAll(location, Unknown, "…"))
+			}
+			for _, imported := range files {
+				s.stack(imported, suffixes)
+			}
 		}
 	}
-	return nil
+}
+
+func (s *Settings) applies(d document) bool {
+	return !slices.ContainsFunc(s.layout.OnProfile, func(key string) bool {
+		profiles := d.list(key)
+		return len(profiles) > 0 && (s.Profiles == nil || !slices.ContainsFunc(profiles, s.Accepts))
+	})
+}
+
+func (s *Settings) read(file string) []document {
+	documents, ok := s.parsed[file]
+	if !ok {
+		var err error
+		if documents, err = parse(s.tree, file); err != nil {
+			s.Damaged = true
+			s.log.Add(matrix.Skipped, matrix.Location{File: file}, "The settings file was skipped: %v", err)
+		}
+		s.parsed[file] = documents
+	}
+	return documents
 }
 
 var profileName = regexp.MustCompile(`^[\w.-]+$`)
 
 func (s *Settings) chooseProfiles() {
-	var chosen []string
-	for _, key := range []string{s.layout.ActiveProfiles, s.layout.DefaultProfile} {
-		if len(chosen) == 0 {
-			chosen, _ = s.List(key)
-			s.ProfilesAt = s.Where(key)
-		}
+	included := s.included()
+	chosen, _ := s.List(s.layout.ActiveProfiles)
+	s.ProfilesAt = s.Where(s.layout.ActiveProfiles)
+	if len(chosen)+len(included) == 0 {
+		chosen, _ = s.List(s.layout.DefaultProfile)
+		s.ProfilesAt = s.Where(s.layout.DefaultProfile)
 	}
-	if slices.ContainsFunc(chosen, func(p string) bool { return !profileName.MatchString(p) }) {
+	if slices.ContainsFunc(chosen, func(p string) bool { return !profileName.MatchString(p) }) && len(s.layout.Production) > 0 {
 		// The build or the environment chooses, so production is meant.
-		chosen = slices.DeleteFunc(chosen, func(p string) bool { return !profileName.MatchString(p) })
-		production := slices.IndexFunc(s.layout.Production, func(p string) bool { return len(s.read(s.layout.Names[0]+"-"+p)) > 0 })
+		production := slices.IndexFunc(s.layout.Production, func(p string) bool { return len(s.find(s.layout.Names[0]+"-"+p, extensions...)) > 0 })
 		chosen = append(chosen, s.layout.Production[max(production, 0)])
 	}
-	if len(chosen) == 0 {
-		chosen = []string{"default"}
+	if s.activate(append(included, chosen...)); len(s.Profiles) == 0 {
+		s.activate([]string{"default"})
 	}
-	included, _ := s.List(s.layout.Include)
-	for chosen = append(included, chosen...); len(chosen) > 0; chosen = chosen[1:] {
-		if !slices.Contains(s.Profiles, chosen[0]) {
-			s.Profiles = append(s.Profiles, chosen[0])
-			group, _ := s.List(s.layout.Group + "." + chosen[0])
-			chosen = slices.Insert(chosen, 1, group...)
+}
+
+// included gathers profiles from every layer, since this one list adds to weaker ones.
+func (s *Settings) included() (profiles []string) {
+	for _, d := range slices.Backward(s.layers) {
+		values := d.list(s.layout.Include)
+		profiles = append(profiles, Split(s.Resolve(strings.Join(values, ",")))...)
+	}
+	return profiles
+}
+
+// activate adds profiles, each followed by the members of its group.
+func (s *Settings) activate(profiles []string) {
+	for _, profile := range profiles {
+		if profileName.MatchString(profile) && !slices.Contains(s.Profiles, profile) {
+			s.Profiles = append(s.Profiles, profile)
+			group, _ := s.List(s.layout.Group + "." + profile)
+			s.activate(group)
 		}
 	}
 }
@@ -177,28 +213,40 @@ func (s *Settings) Accepts(expression string) bool {
 	return expression == "=true" || slices.Contains(s.Profiles, expression)
 }
 
-// holding returns the strongest layer that has a key, as a value or a list.
+// holding returns the strongest layer that has a key, as a value or a list. If a
+// stronger file that did not parse may have it too, its value is Unknown.
 func (s *Settings) holding(key string) (document, entry, bool) {
+	list, _, inList := strings.Cut(key, "[")
+	doubted := ""
 	for _, d := range slices.Backward(s.layers) {
 		for _, k := range []string{key, key + "[0]"} {
 			if e, ok := d.values[normalise(k)]; ok && key != "" {
+				if doubted != "" {
+					d, e = document{file: doubted, values: map[string]entry{normalise(key): {value: Unknown}}}, entry{}
+				}
 				return d, e, true
 			}
+		}
+		if inList && d.hasList(list) {
+			break // A list replaces weaker ones.
+		}
+		if d.mayHold(key) {
+			doubted = d.file
 		}
 	}
 	return document{}, entry{}, false
 }
 
 // Get returns a key's value, with its placeholders resolved.
-func (s *Settings) Get(key string) (string, bool) { return s.get(key, 0) }
+func (s *Settings) Get(key string) (string, bool) {
+	text, ok := s.written(key)
+	return s.Resolve(text), ok
+}
 
-func (s *Settings) get(key string, depth int) (string, bool) {
-	d, _, ok := s.holding(key)
-	e, single := d.values[normalise(key)]
-	if !ok || !single {
-		return "", false
-	}
-	return s.resolve(e.value, depth+1), true
+func (s *Settings) written(key string) (string, bool) {
+	d, _, _ := s.holding(key)
+	e, ok := d.values[normalise(key)]
+	return e.value, ok
 }
 
 // List returns a key's values, whether they are written as a list or with commas.
@@ -210,7 +258,7 @@ func (s *Settings) List(key string) ([]string, bool) {
 	if text, single := s.Get(key); single {
 		return Split(text), true
 	}
-	values, _ := d.list(key)
+	values := d.list(key)
 	for i, v := range values {
 		values[i] = s.Resolve(v)
 	}
@@ -230,7 +278,8 @@ func Split(text string) (values []string) {
 // Children lists the names or positions directly under a key, such as "name" or "[0]".
 func (s *Settings) Children(key string) []string {
 	var children []string
-	prefix := normalise(key)
+	prefix, replaced := normalise(key), false
+	list, _, inList := strings.Cut(key, "[")
 	for _, d := range slices.Backward(s.layers) {
 		for _, k := range d.order {
 			rest, ok := strings.CutPrefix(normalise(k), prefix)
@@ -241,13 +290,14 @@ func (s *Settings) Children(key string) []string {
 			if child, _, _ = strings.Cut(child, "["); rest[0] == '[' {
 				child = rest[:strings.IndexByte(rest, ']')+1]
 			}
-			if child != "" && !slices.Contains(children, child) {
+			if child != "" && (!replaced || child[0] != '[') && !slices.Contains(children, child) {
 				children = append(children, child)
 			}
 		}
-		if len(children) > 0 && children[0][0] == '[' {
-			break // A list replaces weaker ones, where a map adds to them.
+		if inList && d.hasList(list) {
+			break
 		}
+		replaced = replaced || d.hasList(key) // A list replaces weaker ones, where a map adds to them.
 	}
 	return children
 }
@@ -265,29 +315,38 @@ func (s *Settings) Where(key string) matrix.Location {
 }
 
 // Resolve replaces ${key} and ${key:default} in a text.
-func (s *Settings) Resolve(text string) string { return s.resolve(text, 0) }
+func (s *Settings) Resolve(text string) string {
+	fuel := 256 // It ends cycles, and values that double at each step.
+	return s.resolve(text, &fuel)
+}
 
-func (s *Settings) resolve(text string, depth int) string {
-	const maxDepth, maxLength = 8, 1 << 14
+func (s *Settings) resolve(text string, fuel *int) string {
 	start := strings.Index(text, "${")
 	if start < 0 {
 		return text
 	}
-	end, nesting := start+2, 1
-	for ; end < len(text) && nesting > 0; end++ {
-		nesting += strings.Count(text[end:end+1], "{") - strings.Count(text[end:end+1], "}")
+	end, colon := start+2, 0
+	for nesting := 1; nesting > 0; end++ {
+		switch {
+		case end == len(text) || *fuel <= 0:
+			return text[:start] + Unknown
+		case text[end] == '{':
+			nesting++
+		case text[end] == '}':
+			nesting--
+		case text[end] == ':' && nesting == 1 && colon == 0:
+			colon = end
+		}
 	}
-	if nesting > 0 || depth > maxDepth || strings.Count(text, "${") > 16 {
-		return text[:start] + Unknown
-	}
-	key, fallback, hasDefault := strings.Cut(text[start+2:end-1], ":")
-	value, ok := s.get(key, depth)
+	*fuel--
+	key := s.resolve(text[start+2:cmp.Or(colon, end-1)], fuel)
+	value, ok := s.written(key)
 	switch {
-	case ok && len(value) < maxLength:
-	case hasDefault && !s.Damaged:
-		value = s.resolve(fallback, depth+1)
+	case ok:
+	case colon > 0 && !s.Damaged && !strings.Contains(key, Unknown):
+		value = text[colon+1 : end-1]
 	default:
 		value = Unknown
 	}
-	return text[:start] + value + s.resolve(text[end:], depth)
+	return text[:start] + s.resolve(value, fuel) + s.resolve(text[end:], fuel)
 }
