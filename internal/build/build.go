@@ -3,6 +3,8 @@
 package build
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -18,52 +20,77 @@ type Module struct {
 	Dir, Name string
 	// File is the build file, or "" if there is none.
 	File string
-	// Dependencies are the artifacts on the main class path, as group:artifact.
+	// Dependencies are the artifacts that the build file puts on the main class path, as group:artifact.
 	Dependencies []string
-	// Versions gives the version of each artifact, parent and plugin that states one.
+	// Versions gives the version of each artifact, parent and plugin that states one, as it is written.
 	Versions map[string]string
 
-	parent string   // The artifact whose dependencies this module inherits.
-	shared bool     // Whether the modules below inherit this one's dependencies.
-	local  []string // The names of the sibling modules that it depends on.
+	group, parent string // The parent is the group:artifact that this module inherits from.
+	path          string // The name that Gradle's settings give it.
+	properties    map[string]string
+	own           scope
+	below         scope             // What every module in a folder below inherits.
+	managed       map[string]string // The scope of each artifact whose declaration states none.
+}
+
+// A scope is the dependencies that a stretch of a build file declares.
+type scope struct {
+	dependencies []dependency
+	excluded     []string
+}
+
+type dependency struct {
+	id       string // It is group:artifact, or the path of a Gradle project, which starts with a colon.
+	scope    string
+	optional bool
+	excluded []string // Patterns for group:artifact.
 }
 
 // A Project is the modules of a tree.
 type Project struct {
 	modules []*Module
 	byDir   map[string]*Module
+	tree    *source.Tree
 }
 
 // Read finds and reads every build file.
 func Read(tree *source.Tree, log *program.Log) *Project {
-	p := &Project{byDir: map[string]*Module{}}
+	p := &Project{byDir: map[string]*Module{}, tree: tree}
+	p.at(".")
+	gradle := newGradleReader(p)
 	for _, file := range tree.Files {
-		var read func(*source.Tree, *Module, []byte) error
+		var read func(*Module, []byte) error
 		switch name := path.Base(file); {
 		case name == "pom.xml":
 			read = readMaven
-		case name == "build.gradle", name == "build.gradle.kts", name == path.Base(path.Dir(file))+".gradle":
-			read = readGradle
+		case name == "build.gradle", name == "build.gradle.kts", strings.TrimSuffix(name, ".kts") == path.Base(path.Dir(file))+".gradle":
+			read = gradle.read
 		default:
 			continue
 		}
-		module := p.at(path.Dir(file), tree.Name)
+		module := p.at(path.Dir(file))
 		module.File = file
 		text, err := tree.Read(file)
 		if err == nil {
-			err = read(tree, module, text)
+			err = read(module, text)
 		}
 		if err != nil {
 			log.Add(matrix.Skipped, matrix.Location{File: file}, "The build file was skipped, so its dependencies are not known: %v.", err)
 		}
 	}
-	p.at(".", tree.Name)
+	for _, m := range p.modules {
+		for _, d := range m.own.dependencies {
+			if d.scope != "test" && d.id[0] != ':' {
+				m.Dependencies = append(m.Dependencies, d.id)
+			}
+		}
+	}
 	return p
 }
 
-func (p *Project) at(dir, rootName string) *Module {
+func (p *Project) at(dir string) *Module {
 	if p.byDir[dir] == nil {
-		p.byDir[dir] = &Module{Dir: dir, Name: path.Base(path.Join(rootName, dir)), Versions: map[string]string{}}
+		p.byDir[dir] = &Module{Dir: dir, Name: path.Base(path.Join(p.tree.Name, dir)), Versions: map[string]string{}, properties: map[string]string{}, managed: map[string]string{}}
 		p.modules = append(p.modules, p.byDir[dir])
 	}
 	return p.byDir[dir]
@@ -78,35 +105,106 @@ func (p *Project) Holding(file string) *Module {
 	return p.byDir[dir]
 }
 
-// named finds the module with a name that is nearest to another.
-func (p *Project) named(name string, near *Module) (best *Module) {
-	shared := func(m *Module) (n int) {
-		for n < min(len(m.Dir), len(near.Dir)) && m.Dir[n] == near.Dir[n] {
-			n++
+var separators = strings.NewReplacer("-", "", "_", "", "/", ":")
+
+// fit is 0 if a module is not the one that an id names, and higher the surer it is.
+func (m *Module) fit(id string) int {
+	group, name := id[:max(0, strings.LastIndexByte(id, ':'))], id[strings.LastIndexByte(id, ':')+1:]
+	if !strings.HasPrefix(id, ":") {
+		if name == m.Name && (group == m.group || m.group == "" || strings.Contains(group+m.group, "$")) {
+			return 1
 		}
-		return n
+		return 0
 	}
+	// Generated accessors spell a name in camel case.
+	loose := func(text string) string { return strings.ToLower(separators.Replace(text)) }
+	switch {
+	case id == ":": // The root of a build.
+		if m.path == "" && m.group == "" {
+			return 1
+		}
+	case loose(m.path) == loose(id):
+		return 3
+	case strings.HasSuffix(loose(":"+m.Dir), loose(id)):
+		return 2
+	case loose(m.Name) == loose(name):
+		return 1
+	}
+	return 0
+}
+
+// named finds the module with an id that is nearest to another.
+func (p *Project) named(id string, near *Module) (best *Module) {
+	bestRank := []int{1}
 	for _, m := range p.modules {
-		alike := strings.EqualFold(strings.ReplaceAll(m.Name, "-", ""), strings.ReplaceAll(name, "-", ""))
-		if alike && m != near && (best == nil || shared(m) > shared(best)) {
-			best = m
+		if fit := m.fit(id); fit > 0 && m != near {
+			shared := 0
+			for a, b := strings.Split(m.Dir, "/"), strings.Split(near.Dir, "/"); shared < min(len(a), len(b)) && a[shared] == b[shared]; {
+				shared++
+			}
+			if rank := []int{fit, shared}; slices.Compare(rank, bestRank) > 0 {
+				best, bestRank = m, rank
+			}
 		}
 	}
 	return best
 }
 
-// lineage lists a module and those whose dependencies it inherits.
-func (p *Project) lineage(m *Module) []*Module {
-	line := []*Module{m}
-	for parent := p.named(m.parent, m); parent != nil && !slices.Contains(line, parent); parent = p.named(parent.parent, parent) {
-		line = append(line, parent)
-	}
-	for dir := m.Dir; dir != "."; {
-		if dir = path.Dir(dir); p.byDir[dir] != nil && p.byDir[dir].shared {
-			line = append(line, p.byDir[dir])
-		}
+// lineage lists a module and its parents.
+func (p *Project) lineage(m *Module) (line []*Module) {
+	for ; m != nil && !slices.Contains(line, m); m = p.named(m.parent, m) {
+		line = append(line, m)
 	}
 	return line
+}
+
+// enclosing lists the modules in the folders above a module, the nearest first.
+func (p *Project) enclosing(m *Module) (line []*Module) {
+	for m.Dir != "." {
+		m = p.Holding(m.Dir)
+		line = append(line, m)
+	}
+	return line
+}
+
+var variable = regexp.MustCompile(`\$\{[^{}]+\}|\$\w+`)
+
+// expand fills in the properties of the first module that has each.
+func expand(text string, holders []*Module) string {
+	const maxDepth, maxLength = 5, 1000
+	for i := 0; i < maxDepth && len(text) < maxLength && strings.Contains(text, "$"); i++ {
+		text = variable.ReplaceAllStringFunc(text, func(reference string) string {
+			for _, m := range holders {
+				if value, ok := m.properties[strings.Trim(reference, "${}")]; ok {
+					return value
+				}
+			}
+			return reference
+		})
+	}
+	return text
+}
+
+// effective gives a module's dependencies with those that it inherits, less those for tests.
+func (p *Project) effective(m *Module) (all scope) {
+	line := p.lineage(m)
+	declaredBy := map[string]*Module{}
+	for _, holder := range line {
+		for _, d := range holder.own.dependencies {
+			d.id = expand(d.id, line)
+			for _, manager := range line {
+				d.scope = cmp.Or(d.scope, manager.managed[d.id])
+			}
+			if declaredBy[d.id] = cmp.Or(declaredBy[d.id], holder); declaredBy[d.id] == holder && d.scope != "test" {
+				all.dependencies = append(all.dependencies, d)
+			}
+		}
+	}
+	all.excluded = slices.Clone(m.own.excluded)
+	for _, outer := range p.enclosing(m) {
+		all.dependencies, all.excluded = append(all.dependencies, outer.below.dependencies...), append(all.excluded, outer.below.excluded...)
+	}
+	return all
 }
 
 // A ClassPath is what one module can see.
@@ -121,24 +219,50 @@ type ClassPath struct {
 // ClassPathOf follows a module's dependencies on its siblings.
 func (p *Project) ClassPathOf(m *Module) *ClassPath {
 	c := &ClassPath{Modules: []*Module{m}}
-	for i := 0; i < len(c.Modules); i++ {
-		for _, ancestor := range p.lineage(c.Modules[i]) {
-			c.dependencies = append(c.dependencies, ancestor.Dependencies...)
-			for _, name := range ancestor.local {
-				if sibling := p.named(name, ancestor); sibling != nil && !slices.Contains(c.Modules, sibling) {
-					c.Modules = append(c.Modules, sibling)
+	type visit struct {
+		module   *Module
+		excluded []string
+	}
+	// A module is visited again only along a path that excludes less than before.
+	visits := []visit{{module: m}}
+	for i := 0; i < len(visits); i++ {
+		at, declared := visits[i], p.effective(visits[i].module)
+		excluded := slices.Concat(at.excluded, declared.excluded)
+		for _, d := range declared.dependencies {
+			if i > 0 && (d.optional || d.scope == "provided") || excludes(excluded, d.id) {
+				continue
+			}
+			if !strings.HasPrefix(d.id, ":") {
+				c.dependencies = append(c.dependencies, d.id)
+			}
+			next := visit{p.named(d.id, at.module), slices.Concat(excluded, d.excluded)}
+			covers := func(v visit) bool {
+				return v.module == next.module && !slices.ContainsFunc(v.excluded, func(e string) bool { return !slices.Contains(next.excluded, e) })
+			}
+			if next.module != nil && len(visits) < maxVisits && !slices.ContainsFunc(visits, covers) {
+				if visits = append(visits, next); !slices.Contains(c.Modules, next.module) {
+					c.Modules = append(c.Modules, next.module)
 				}
 			}
 		}
 	}
-	for _, holder := range slices.Concat(p.lineage(m), c.Modules, []*Module{p.Holding(m.Dir), p.byDir["."]}) {
-		first := len(c.versions)
-		for artifact, version := range holder.Versions {
-			c.versions = append(c.versions, [2]string{artifact, version})
+	line := slices.Concat(p.lineage(m), p.enclosing(m))
+	for _, holder := range slices.Concat(line, c.Modules[1:]) {
+		for _, artifact := range slices.Sorted(maps.Keys(holder.Versions)) {
+			c.versions = append(c.versions, [2]string{artifact, expand(holder.Versions[artifact], append(slices.Clip(line), holder))})
 		}
-		slices.SortFunc(c.versions[first:], func(a, b [2]string) int { return strings.Compare(a[0], b[0]) })
 	}
 	return c
+}
+
+// maxVisits bounds the paths through modules, which exclusions can multiply.
+const maxVisits = 10_000
+
+func excludes(patterns []string, id string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, id) // A malformed pattern excludes nothing.
+		return matches
+	})
 }
 
 // Dirs lists the folders of the modules.

@@ -1,66 +1,241 @@
 package build
 
 import (
+	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/whocan-dev/whocan/internal/source"
 )
 
 var (
-	gradleComment = regexp.MustCompile(`(?s)(?:^|\s)/\*.*?\*/|(?:^|\s)//[^\n]*`)
-	// A declaration may go on over several lines, each of which ends with a comma or a parenthesis.
-	gradleDependency = regexp.MustCompile(`(?m)(?:^|[{;])\s*"?(?:implementation|api|compile|runtimeOnly|runtime)"?[ (](?:[^\n]*[,(]\s*\n)*[^\n]*`)
-	gradleCoordinate = regexp.MustCompile(`["']([\w.-]+:[\w.-]+)(?::([^"']*))?["']|group\s*[:=]\s*["']([^"']+)["']\s*,\s*name\s*[:=]\s*["']([^"']+)["']`)
-	gradleProject    = regexp.MustCompile(`project\s*\([^)]*?([\w.-]+)["']|\bprojects\.(?:\w+\.)*(\w+)`)
-	gradleAlias      = regexp.MustCompile(`\blibs\.(?:bundles\.)?([\w.]+)`)
-	gradlePlugin     = regexp.MustCompile(`id\s*\(?["']([\w.-]+)["']\)?\s*version\s*\(?["']([^"']+)`)
-	gradleShared     = regexp.MustCompile(`\b(?:subprojects|allprojects)\b`)
-	catalogEntry     = regexp.MustCompile(`(?m)^([\w.-]+)\s*=\s*(\[[^\]]*\]|.*)`)
-	catalogWord      = regexp.MustCompile(`"([\w.-]+)"`)
+	gradleDependency = regexp.MustCompile(`^(?:add\s*\(\s*)?["']?(?:implementation|api|compile|runtimeOnly|runtime)\b["']?\s*[^=.\s]`)
+	gradleCoordinate = regexp.MustCompile(`["']([\w.-]+):([\w.-]+)(?::([^"']*))?["']|group\s*[:=]\s*["']([^"']+)["']\s*,\s*name\s*[:=]\s*["']([^"']+)["'](?:\s*,\s*version\s*[:=]\s*["']([^"']+))?`)
+	gradleProject    = regexp.MustCompile(`\bproject\s*\([^)"']*["']:?([\w.:-]*)["']|\bprojects\.([\w.]+)`)
+	gradlePlatform   = regexp.MustCompile(`\b(?:platform|enforcedPlatform|testFixtures)\s*\(`)
+	gradleExclusion  = regexp.MustCompile(`\b(group|module)\s*[:=]\s*["']([^"']+)`)
+	gradleAlias      = regexp.MustCompile(`\blibs\.([\w.]+)`)
+	gradlePlugin     = regexp.MustCompile(`^(?:id|apply\s*\(?\s*plugin\s*[:=])\s*\(?["']([\w.-]+)["']\)?(?:[\s.]*version\s*\(?(?:["']([^"']+)|(\w+)))?`)
+	gradleApply      = regexp.MustCompile(`^apply\s*\(?\s*from\s*[:=].*?["'](?:\$\{?[\w.]+\}?/)?([^"']+)`)
+	gradleProperty   = regexp.MustCompile(`^(?:(?:def|va[lr])\s+|(?:project\.)?ext\.|(?:ext|extra)\[["']|set\(["'])?([\w.]+)(?:["']\]?)?\s*[=,]\s*["']([^"']*)["']`)
+	gradleFolder     = regexp.MustCompile(`^project\s*\(["']:?([^"']+)["']\)\.projectDir\s*=.*["'](?:\$\{?[\w.]+\}?/)?([^"']+)["']`)
+	quoted           = regexp.MustCompile(`["']([^"']+)["']`)
+	catalogEntry     = regexp.MustCompile(`(?m)^[ \t]*(?:\[(\w+)\]|([\w.-]+)[ \t]*=[ \t]*(\[[^\]]*\]|.*))`)
+	catalogField     = regexp.MustCompile(`([\w.]+)\s*=\s*["']([^"']*)`)
+	catalogComment   = regexp.MustCompile(`#.*`)
 	aliasSeparators  = strings.NewReplacer("-", ".", "_", ".")
 )
 
-func readGradle(tree *source.Tree, m *Module, text []byte) error {
-	script := gradleComment.ReplaceAllString(string(text), " ")
-	m.shared = gradleShared.MatchString(script)
-	for _, plugin := range gradlePlugin.FindAllStringSubmatch(script, -1) {
-		m.Versions[plugin[1]+":plugin"] = plugin[2]
-	}
-	for _, coordinate := range gradleCoordinate.FindAllStringSubmatch(script, -1) {
-		if coordinate[2] != "" {
-			m.Versions[coordinate[1]] = coordinate[2]
+type gradleReader struct {
+	*Project
+	// conventions gives the script of each plugin that the build itself defines.
+	conventions map[string]string
+	catalogs    map[string]map[string]string
+	// The rest is about the build file that is being read.
+	module  *Module
+	applied []string
+}
+
+// newGradleReader reads the files that stand beside build scripts: settings and properties.
+func newGradleReader(p *Project) *gradleReader {
+	g := &gradleReader{Project: p, conventions: map[string]string{}, catalogs: map[string]map[string]string{}}
+	for _, file := range p.tree.Files {
+		name, isScript := strings.CutSuffix(strings.TrimSuffix(path.Base(file), ".kts"), ".gradle")
+		switch {
+		case isScript && name == "settings":
+			g.module = p.at(path.Dir(file))
+			g.readSettings(parseScript(g.text(file)))
+		case isScript && strings.Contains(file, "/src/main/"):
+			g.conventions[name] = file
 		}
 	}
-	catalog := readCatalog(tree, m.Dir)
-	for _, declaration := range gradleDependency.FindAllString(script, -1) {
-		for _, alias := range gradleAlias.FindAllStringSubmatch(declaration, -1) {
-			declaration += " " + catalog[alias[1]]
-			for _, member := range catalogWord.FindAllStringSubmatch(catalog[alias[1]], -1) {
-				declaration += " " + catalog[aliasSeparators.Replace(member[1])]
+	return g
+}
+
+// text is empty for a file that cannot be read, which then declares nothing.
+func (g *gradleReader) text(file string) string {
+	text, _ := g.tree.Read(file)
+	return string(text)
+}
+
+// readSettings makes a module of each included project, since one needs no build file.
+func (g *gradleReader) readSettings(script []statement) {
+	root := g.module
+	g.readProperties(root)
+	var names []string
+	folders := map[string]string{}
+	for _, s := range script {
+		if moved := gradleFolder.FindStringSubmatch(s.text); moved != nil {
+			folders[moved[1]] = moved[2]
+		} else if strings.HasPrefix(s.text, "include") && !strings.HasPrefix(s.text, "includeBuild") {
+			for _, name := range quoted.FindAllStringSubmatch(s.text, -1) {
+				names = append(names, strings.TrimPrefix(name[1], ":"))
 			}
 		}
-		for _, c := range gradleCoordinate.FindAllStringSubmatch(declaration, -1) {
-			m.Dependencies = append(m.Dependencies, c[1]+strings.TrimSuffix(c[3]+":"+c[4], ":"))
-		}
-		for _, project := range gradleProject.FindAllStringSubmatch(declaration, -1) {
-			m.local = append(m.local, project[1]+project[2])
+	}
+	for _, name := range names {
+		if dir := path.Join(root.Dir, cmp.Or(folders[name], strings.ReplaceAll(name, ":", "/"))); len(g.tree.Under(dir)) > 0 {
+			g.at(dir).path = ":" + name
 		}
 	}
+	g.walk(script, nil)
+}
+
+func (g *gradleReader) readProperties(m *Module) {
+	for line := range strings.Lines(g.text(path.Join(m.Dir, "gradle.properties"))) {
+		if name, value, ok := strings.Cut(line, "="); ok {
+			m.properties[strings.TrimSpace(name)] = strings.TrimSpace(value)
+		}
+	}
+}
+
+func (g *gradleReader) read(m *Module, text []byte) error {
+	g.module, g.applied = m, nil
+	g.readProperties(m)
+	g.walk(parseScript(string(text)), []*scope{&m.own})
 	return nil
 }
 
-// readCatalog gives the text of each entry of the nearest version catalog, by its alias.
-func readCatalog(tree *source.Tree, dir string) map[string]string {
+// walk adds what statements declare to the scopes that they configure.
+func (g *gradleReader) walk(script []statement, into []*scope) {
+	m := g.module
+	for _, s := range script {
+		text, inner := g.withAliases(s.text), into
+		g.readVersions(text)
+		word := text[:strings.IndexFunc(text+" ", func(r rune) bool { return r == ' ' || r == '(' || r == '.' })]
+		switch plugin, applied := gradlePlugin.FindStringSubmatch(text), gradleApply.FindStringSubmatch(text); {
+		case gradleDependency.MatchString(text):
+			for _, target := range into {
+				target.dependencies = append(target.dependencies, dependenciesIn(text, s.body)...)
+			}
+			inner = nil
+		case word == "configurations":
+			for _, target := range into {
+				target.excluded = append(target.excluded, exclusionsIn([]statement{s})...)
+			}
+			inner = nil
+		case plugin != nil && !strings.Contains(text, "false"):
+			g.apply(g.conventions[plugin[1]], into)
+		case applied != nil:
+			for _, holder := range append([]*Module{m}, g.enclosing(m)...) {
+				g.apply(path.Join(holder.Dir, applied[1]), into)
+			}
+		case word == "allprojects":
+			inner = []*scope{&m.own, &m.below}
+		case word == "subprojects", word == "configure" && strings.Contains(text, "subprojects"):
+			inner = []*scope{&m.below}
+		case word == "project", word == "configure":
+			inner = nil
+			for _, d := range dependenciesIn(text, nil) {
+				if target := g.named(d.id, m); target != nil {
+					inner = append(inner, &target.own)
+				}
+			}
+		case slices.Contains([]string{"buildscript", "constraints", "dependencyManagement", "testing"}, word):
+			inner = nil
+		}
+		g.walk(s.body, inner)
+	}
+}
+
+func (g *gradleReader) apply(file string, into []*scope) {
+	if g.tree.Has(file) && !slices.Contains(g.applied, file) {
+		g.applied = append(g.applied, file)
+		g.walk(parseScript(g.text(file)), into)
+	}
+}
+
+func (g *gradleReader) readVersions(text string) {
+	m := g.module
+	if property := gradleProperty.FindStringSubmatch(text); property != nil {
+		m.properties[property[1]] = property[2]
+	}
+	if plugin := gradlePlugin.FindStringSubmatch(text); plugin != nil && plugin[2]+plugin[3] != "" {
+		m.Versions[plugin[1]+":plugin"] = cmp.Or(plugin[2], "$"+plugin[3])
+	}
+	for _, c := range gradleCoordinate.FindAllStringSubmatch(text, -1) {
+		if version := c[3] + c[6]; version != "" {
+			m.Versions[c[1]+c[4]+":"+c[2]+c[5]] = version
+		}
+	}
+}
+
+func dependenciesIn(text string, body []statement) (found []dependency) {
+	if gradlePlatform.MatchString(text) {
+		return nil
+	}
+	excluded := exclusionsIn(body)
+	for _, project := range gradleProject.FindAllStringSubmatch(text, -1) {
+		found = append(found, dependency{id: ":" + project[1] + strings.ReplaceAll(project[2], ".", ":"), excluded: excluded})
+	}
+	for _, c := range gradleCoordinate.FindAllStringSubmatch(text, -1) {
+		found = append(found, dependency{id: c[1] + c[4] + ":" + c[2] + c[5], excluded: excluded})
+	}
+	return found
+}
+
+// exclusionsIn passes over the configurations of tests.
+func exclusionsIn(script []statement) (patterns []string) {
+	for _, s := range script {
+		head, arguments, excludes := strings.Cut(s.text, "exclude")
+		if strings.Contains(strings.ToLower(head), "test") {
+			continue
+		}
+		fields := map[string]string{}
+		for _, field := range gradleExclusion.FindAllStringSubmatch(arguments, -1) {
+			fields[field[1]] = field[2]
+		}
+		if excludes && len(fields) > 0 {
+			patterns = append(patterns, cmp.Or(fields["group"], "*")+":"+cmp.Or(fields["module"], "*"))
+		}
+		patterns = append(patterns, exclusionsIn(s.body)...)
+	}
+	return patterns
+}
+
+// withAliases puts quoted coordinates in place of the names from a version catalog.
+func (g *gradleReader) withAliases(text string) string {
+	return gradleAlias.ReplaceAllStringFunc(text, func(alias string) string {
+		return cmp.Or(g.catalog(g.module.Dir)[strings.TrimSuffix(strings.TrimPrefix(alias, "libs."), ".get")], alias)
+	})
+}
+
+// catalog gives the quoted coordinates of each entry of the nearest version catalog, by its accessor.
+func (g *gradleReader) catalog(dir string) map[string]string {
 	file := path.Join(dir, "gradle/libs.versions.toml")
-	if !tree.Has(file) && dir != "." {
-		return readCatalog(tree, path.Dir(dir))
+	if !g.tree.Has(file) && dir != "." {
+		return g.catalog(path.Dir(dir))
 	}
-	text, _ := tree.Read(file) // Without a catalog, aliases name nothing.
+	if g.catalogs[file] != nil {
+		return g.catalogs[file]
+	}
+	written, section := map[string]string{}, ""
+	for _, entry := range catalogEntry.FindAllStringSubmatch(catalogComment.ReplaceAllString(g.text(file), ""), -1) {
+		if section = cmp.Or(entry[1], section); entry[2] != "" {
+			written[strings.TrimPrefix(section+"."+aliasSeparators.Replace(entry[2]), "libraries.")] = strings.TrimSpace(entry[3])
+		}
+	}
+	coordinates := func(value string) string {
+		fields := map[string]string{}
+		for _, field := range catalogField.FindAllStringSubmatch(value, -1) {
+			fields[field[1]] = field[2]
+		}
+		if len(fields) == 0 {
+			return value
+		}
+		version := cmp.Or(fields["version"], strings.Trim(written["versions."+aliasSeparators.Replace(fields["version.ref"])], `"'`))
+		return `"` + cmp.Or(fields["module"], cmp.Or(fields["group"], fields["id"])+":"+cmp.Or(fields["name"], "plugin")) + ":" + version + `"`
+	}
 	entries := map[string]string{}
-	for _, entry := range catalogEntry.FindAllStringSubmatch(string(text), -1) {
-		entries[aliasSeparators.Replace(entry[1])] += " " + entry[2]
+	for alias, value := range written {
+		if !strings.HasPrefix(alias, "bundles.") {
+			entries[alias] = coordinates(value)
+			continue
+		}
+		for _, member := range quoted.FindAllStringSubmatch(value, -1) {
+			entries[alias] += coordinates(written[aliasSeparators.Replace(member[1])]) + ","
+		}
 	}
+	g.catalogs[file] = entries
 	return entries
 }

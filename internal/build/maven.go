@@ -7,19 +7,22 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/whocan-dev/whocan/internal/source"
 )
 
 type artifact struct {
-	Group   string `xml:"groupId"`
-	Name    string `xml:"artifactId"`
-	Version string `xml:"version"`
-	Scope   string `xml:"scope"`
+	Group      string     `xml:"groupId"`
+	Name       string     `xml:"artifactId"`
+	Version    string     `xml:"version"`
+	Scope      string     `xml:"scope"`
+	Optional   string     `xml:"optional"`
+	Exclusions []artifact `xml:"exclusions>exclusion"`
 }
 
+func (a artifact) id() string { return strings.TrimSpace(a.Group) + ":" + strings.TrimSpace(a.Name) }
+
 type pom struct {
-	Name         string     `xml:"artifactId"`
+	artifact
+	Plugins      []artifact `xml:"build>plugins>plugin"`
 	Parent       artifact   `xml:"parent"`
 	Dependencies []artifact `xml:"dependencies>dependency"`
 	Managed      []artifact `xml:"dependencyManagement>dependencies>dependency"`
@@ -30,12 +33,12 @@ type pom struct {
 		} `xml:",any"`
 	} `xml:"properties"`
 	Profiles []struct {
-		Default      bool       `xml:"activation>activeByDefault"`
+		Default      string     `xml:"activation>activeByDefault"`
 		Dependencies []artifact `xml:"dependencies>dependency"`
 	} `xml:"profiles>profile"`
 }
 
-func readMaven(_ *source.Tree, m *Module, text []byte) error {
+func readMaven(m *Module, text []byte) error {
 	var project pom
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.Strict = false
@@ -44,24 +47,33 @@ func readMaven(_ *source.Tree, m *Module, text []byte) error {
 	if err := decoder.Decode(&project); err != nil {
 		return err
 	}
-	m.Name, m.parent = cmp.Or(strings.TrimSpace(project.Name), m.Name), strings.TrimSpace(project.Parent.Name)
+	m.Name, m.group = cmp.Or(strings.TrimSpace(project.Name), m.Name), strings.TrimSpace(cmp.Or(project.Group, project.Parent.Group))
+	if project.Parent.Name != "" {
+		m.parent = project.Parent.id()
+	}
+	for name, value := range map[string]string{"groupId": m.group, "artifactId": m.Name, "parent.groupId": project.Parent.Group, "parent.artifactId": project.Parent.Name} {
+		m.properties["project."+name] = strings.TrimSpace(value)
+	}
+	for _, property := range project.Properties.Entries {
+		m.properties[property.XMLName.Local] = strings.TrimSpace(property.Value)
+	}
 	for _, profile := range project.Profiles {
-		if profile.Default {
+		if strings.TrimSpace(profile.Default) == "true" {
 			project.Dependencies = append(project.Dependencies, profile.Dependencies...)
 		}
 	}
-	id := func(a artifact) string { return strings.TrimSpace(a.Group) + ":" + strings.TrimSpace(a.Name) }
-	for _, a := range project.Dependencies {
-		if strings.TrimSpace(a.Scope) != "test" {
-			m.Dependencies, m.local = append(m.Dependencies, id(a)), append(m.local, strings.TrimSpace(a.Name))
-		}
+	for _, a := range project.Managed {
+		m.managed[a.id()] = strings.TrimSpace(a.Scope)
 	}
-	for _, a := range slices.Concat(project.Dependencies, project.Managed, []artifact{project.Parent}) {
-		version := strings.TrimSpace(a.Version)
-		for _, property := range project.Properties.Entries {
-			version = strings.ReplaceAll(version, "${"+property.XMLName.Local+"}", strings.TrimSpace(property.Value))
+	for _, a := range project.Dependencies {
+		d := dependency{id: a.id(), scope: strings.TrimSpace(a.Scope), optional: strings.TrimSpace(a.Optional) == "true"}
+		for _, exclusion := range a.Exclusions {
+			d.excluded = append(d.excluded, exclusion.id())
 		}
-		m.Versions[id(a)] = cmp.Or(version, m.Versions[id(a)])
+		m.own.dependencies = append(m.own.dependencies, d)
+	}
+	for _, a := range slices.Concat(project.Plugins, project.Managed, project.Dependencies, []artifact{project.Parent}) {
+		m.Versions[a.id()] = cmp.Or(strings.TrimSpace(a.Version), m.Versions[a.id()])
 	}
 	return nil
 }
