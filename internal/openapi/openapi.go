@@ -3,7 +3,10 @@
 package openapi
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"maps"
 	"net/url"
 	"path"
@@ -28,8 +31,8 @@ type Operation struct {
 }
 
 var (
-	header  = regexp.MustCompile(`(?m)^\s*\{?\s*["']?(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
-	methods = []string{"get", "put", "post", "delete", "patch", "head", "options"}
+	header  = regexp.MustCompile(`(?m)(?:^|[{,])\s*["']?(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
+	methods = []string{"get", "put", "post", "delete", "patch", "head", "options", "trace"}
 )
 
 // Read lists the operations of every OpenAPI file among paths.
@@ -37,17 +40,21 @@ func Read(files *program.Files, paths []string) []Operation {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
 		return !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(file))
 	})
+	r := reader{files: files, loaded: map[string]map[string]any{}}
 	var operations []Operation
-	for _, file := range files.Containing(paths, header.Match) {
-		document := load(files, file)
-		items, _ := document["paths"].(map[string]any)
+	for _, file := range files.Containing(paths, isDescription) {
+		document := r.load(file)
+		items, itemsFile := r.follow(file, document["paths"])
 		for _, route := range slices.Sorted(maps.Keys(items)) {
-			item := follow(files, file, items[route])
+			if !strings.HasPrefix(route, "/") {
+				continue // It is an extension.
+			}
+			item, itemFile := r.follow(itemsFile, items[route])
 			for _, method := range methods {
-				if operation := follow(files, file, item[method]); operation != nil {
+				if operation, _ := r.follow(itemFile, item[method]); operation != nil {
 					id, _ := operation["operationId"].(string)
 					operations = append(operations, Operation{
-						Method: strings.ToUpper(method), Path: route, ID: cmp.Or(id, route+method), Tags: texts(operation["tags"]), Base: base(document),
+						Method: strings.ToUpper(method), Path: route, ID: cmp.Or(id, cmp.Or(route[1:], "root")+"/"+method), Tags: texts(operation["tags"]), Base: base(document),
 					})
 				}
 			}
@@ -56,34 +63,62 @@ func Read(files *program.Files, paths []string) []Operation {
 	return operations
 }
 
-func load(files *program.Files, file string) (document map[string]any) {
-	text, err := files.Tree.Read(file)
-	if err == nil {
+// isDescription spares most files the regular expression, which is slow.
+func isDescription(text []byte) bool {
+	return (bytes.Contains(text, []byte("openapi")) || bytes.Contains(text, []byte("swagger"))) && bytes.Contains(text, []byte("paths")) && header.Match(text)
+}
+
+type reader struct {
+	files  *program.Files
+	loaded map[string]map[string]any
+}
+
+func (r reader) load(file string) map[string]any {
+	document, ok := r.loaded[file]
+	if ok {
+		return document
+	}
+	text, err := r.files.Tree.Read(file)
+	if err == nil && json.Unmarshal(text, &document) != nil {
 		err = yaml.UnmarshalWithOptions(text, &document, yaml.AllowDuplicateMapKey())
 	}
 	if err != nil {
-		files.Log.Add(matrix.Skipped, matrix.Location{File: file}, "The OpenAPI file was skipped: %s", yaml.FormatError(err, false, false))
+		r.files.Log.Add(matrix.Skipped, matrix.Location{File: file}, "The OpenAPI file was skipped: %s", yaml.FormatError(err, false, false))
 	}
+	r.loaded[file] = document
 	return document
 }
 
-// follow resolves an object that is a reference into another file of the tree.
-func follow(files *program.Files, from string, value any) map[string]any {
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// follow resolves an object that may be a reference, and says which file holds the result.
+func (r reader) follow(file string, value any) (map[string]any, string) {
+	const maxLinks = 16
 	object, _ := value.(map[string]any)
-	reference, ok := object["$ref"].(string)
-	if !ok {
-		return object
+	for links := 0; ; links++ {
+		reference, ok := object["$ref"].(string)
+		if !ok {
+			return object, file
+		}
+		from, beside := file, maps.Clone(object)
+		delete(beside, "$ref")
+		target, pointer, _ := strings.Cut(reference, "#")
+		if decoded, err := url.PathUnescape(pointer); err == nil {
+			pointer = decoded
+		}
+		if file, object = path.Join(path.Dir(from), cmp.Or(target, path.Base(from))), nil; r.files.Tree.Has(file) && links < maxLinks {
+			object = r.load(file)
+		}
+		for key := range strings.FieldsFuncSeq(pointer, func(r rune) bool { return r == '/' }) {
+			object, _ = object[pointerEscapes.Replace(key)].(map[string]any)
+		}
+		if object == nil {
+			r.files.Log.Add(matrix.Skipped, matrix.Location{File: from}, "The reference %s leads to nothing in the scanned folder, so its operations are missing.", reference)
+			return nil, file
+		}
+		maps.Copy(beside, object)
+		object = beside
 	}
-	file, pointer, _ := strings.Cut(reference, "#")
-	if file = path.Join(path.Dir(from), cmp.Or(file, path.Base(from))); !files.Tree.Has(file) {
-		files.Log.Add(matrix.Skipped, matrix.Location{File: from}, "The reference %s leaves the scanned folder, so its operations are missing.", reference)
-		return nil
-	}
-	object = load(files, file)
-	for key := range strings.FieldsFuncSeq(pointer, func(r rune) bool { return r == '/' }) {
-		object, _ = object[strings.NewReplacer("~1", "/", "~0", "~", "%7B", "{", "%7D", "}").Replace(key)].(map[string]any)
-	}
-	return object
 }
 
 func texts(value any) (list []string) {
@@ -101,9 +136,14 @@ func base(document map[string]any) string {
 	if servers, _ := document["servers"].([]any); len(servers) > 0 {
 		server, _ := servers[0].(map[string]any)
 		address, _ = server["url"].(string)
+		variables, _ := server["variables"].(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(variables)) {
+			variable, _ := variables[name].(map[string]any)
+			address = strings.ReplaceAll(address, "{"+name+"}", fmt.Sprint(variable["default"]))
+		}
 	}
-	if parsed, err := url.Parse(address); err == nil {
-		return strings.TrimSuffix(parsed.Path, "/")
+	if _, rest, absolute := strings.Cut(address, "//"); absolute {
+		_, address, _ = strings.Cut(rest, "/")
 	}
-	return ""
+	return strings.TrimSuffix(path.Join("/", address), "/")
 }
