@@ -62,6 +62,7 @@ func New(m *eval.Machine, def *framework.Components, application *eval.Class, cl
 		expressions: map[expressionKey]*ir.Node{}, announcing: true,
 	}
 	c.definePrimitives(primitives)
+	m.FillStatic = c.fillStatic
 	return c
 }
 

@@ -91,6 +91,18 @@ func (c *Container) manage(o *eval.Object, prefix string) {
 	}
 }
 
+// fillStatic supplies a static field that start-up code sets, so that code outside
+// the container can reach a bean or a setting.
+func (c *Container) fillStatic(owner *eval.Class, field *ir.Var) eval.Value {
+	if bean := c.Component(owner); bean != nil {
+		c.Instance(bean)
+		if v := c.m.Attr(owner, field.Name); !eval.IsUnknown(v) {
+			return v
+		}
+	}
+	return c.inject(owner, field, nil)
+}
+
 // start calls the setters that inject, and then the methods that run once a bean is whole.
 func (c *Container) start(o *eval.Object) {
 	methods := c.Methods(o.Class)

@@ -72,6 +72,14 @@ var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
 		}
 		return nil
 	},
+	// written gives the annotation that the code carries, of which its argument may be a meta-annotation.
+	"written": func(_ *Container, a eval.Args) eval.Value {
+		if meta, ok := a.At(0).(*eval.Annotation); ok {
+			return meta.Written()
+		}
+		return nil
+	},
+	"instance":       func(c *Container, a eval.Args) eval.Value { return c.m.Call(a.At(0), eval.Args{}) },
 	"findAnnotation": (*Container).findAnnotation,
 	"hasAnnotation": func(c *Container, a eval.Args) eval.Value {
 		if found := c.findAnnotation(a); found != nil {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"math"
 	"strconv"
 
 	"github.com/whocan-dev/whocan/internal/framework"
@@ -40,19 +41,24 @@ type Atom struct {
 	Site matrix.Location
 }
 
-// Atom describes a variable of the current request, or of set-up code.
+// Atom describes a variable of the current request, or of set-up code. Atoms are numbered
+// downwards, so that formulas test them in the order in which the code does. In the
+// other order, the formula of a plain tree of branches grows exponentially.
 func (m *Machine) Atom(id logic.Atom) Atom {
 	switch {
-	case id < 0:
-		return m.undecided[-id-1]
-	case int(id) < len(m.atoms):
-		return m.atoms[id]
+	case id > 0:
+		return m.undecided[math.MaxInt32-id]
+	case int(-id) < len(m.atoms):
+		return m.atoms[-id]
 	}
 	return Atom{Kind: Data}
 }
 
 // SignedIn holds where the caller has valid credentials.
-func (m *Machine) SignedIn() logic.Formula { return m.Logic.Var(0) }
+func (m *Machine) SignedIn() logic.Formula {
+	m.widenTests()
+	return m.Logic.Var(0)
+}
 
 // Fresh makes a new atom. Atoms are numbered afresh in each request, so that formulas are shared.
 func (m *Machine) Fresh(kind AtomKind, name string) logic.Formula {
@@ -64,8 +70,11 @@ func (m *Machine) FreshAt(kind AtomKind, name string, at matrix.Location) logic.
 	if !m.InRequest() {
 		return m.Undecided(name, at)
 	}
+	if kind != Unknown && kind != Role && kind != Permission {
+		m.countTest()
+	}
 	m.atoms = append(m.atoms, Atom{kind, name, at})
-	return m.Logic.Var(logic.Atom(len(m.atoms) - 1))
+	return m.Logic.Var(logic.Atom(1 - len(m.atoms)))
 }
 
 // Undecided makes an Unknown atom that means the same in every request.
@@ -74,7 +83,7 @@ func (m *Machine) Undecided(reason string, at matrix.Location) logic.Formula {
 		reason = "a condition in set-up code could not be worked out"
 	}
 	m.undecided = append(m.undecided, Atom{Unknown, reason, at})
-	return m.Logic.Var(logic.Atom(-len(m.undecided)))
+	return m.Logic.Var(logic.Atom(math.MaxInt32 + 1 - len(m.undecided)))
 }
 
 // stored makes a State atom. A handler that is entered on several paths asks the same

@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/program"
@@ -31,7 +34,7 @@ func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
 
 // dependsOnSignIn reports whether a condition holds for every anonymous caller on this path, and not for all others.
 func (m *Machine) dependsOnSignIn(condition logic.Formula) bool {
-	anonymous := m.Logic.Without(m.pc, m.SignedIn())
+	anonymous := m.Logic.Without(m.pc, m.Logic.Var(0))
 	return anonymous != logic.False && m.Logic.Implies(anonymous, condition) && !m.Logic.Implies(m.pc, condition)
 }
 
@@ -121,8 +124,11 @@ func classOf(v Value) *Class {
 
 // opaqueLookup finds the methods of an unknown value's class. Its fields stay unknown.
 func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
-	if o.class == nil || m.declared {
+	if m.declared {
 		return missing{}
+	}
+	if o.class == nil {
+		return m.storedDefault(o.subject, o.Taint, name)
 	}
 	found := m.classAttr(m.Order(o.class), name)
 	if _, field := found.(*Opaque); field || found == (missing{}) {
@@ -132,6 +138,17 @@ func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
 		return missing{}
 	}
 	return m.bind(found, o, o.class)
+}
+
+// storedDefault takes a field of a record of settings, which no request selects, to
+// have the default that its model declares. Any other field is missing.
+func (m *Machine) storedDefault(model *Class, taint Taint, name string) Value {
+	if model != nil && taint&^FromSetup == 0 && m.words.Is(framework.SettingsRecord, model.Decl.Name) {
+		if column := m.classAttr(m.Order(model), name); m.marked(column, columnHook) {
+			return m.Invoke(column, columnHook, name)
+		}
+	}
+	return missing{}
 }
 
 // classAttr finds an attribute along a resolution order, in a dynamic language.
@@ -151,8 +168,8 @@ func (m *Machine) instanceAttr(receiver Value, class, after *Class, name string)
 	order := m.orderAfter(class, after)
 	found := m.classAttr(order, name)
 	// What a library's class keeps in a class attribute, such as a model's field, differs for each instance.
-	if o, ok := found.(*Opaque); ok && o.Taint == FromSetup && o.subject == nil && o.present && m.InRequest() && m.taintOf(receiver, 0) != 0 {
-		return missing{}
+	if o, ok := found.(*Opaque); ok && o.Taint == FromSetup && o.subject == nil && o.present && m.InRequest() || m.marked(found, columnHook) {
+		return m.storedDefault(class, m.taintOf(receiver, 0), name)
 	}
 	return m.orElse(m.bind(found, receiver, class), func() Value {
 		if supplier := m.classAttr(order, m.protocol.Missing); supplier != (missing{}) && name != m.protocol.Call {
@@ -243,7 +260,7 @@ func (m *Machine) funcAttr(fn *Func, name string) Value {
 			return fn.Decl.Name
 		case name == m.protocol.Module && fn.scope.module != nil:
 			return fn.scope.module.Name
-		case fn.binding == bindProperty:
+		case fn.binding == bindProperty && slices.Contains(m.protocol.Accessors, name):
 			// A property's setter and deleter leave its getter in place.
 			return &Builtin{Symbol: name, Primitive: "first", Receiver: fn}
 		}

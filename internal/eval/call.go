@@ -21,18 +21,6 @@ func (m *Machine) Call(callee Value, args Args) Value {
 	return m.link(m.dispatch(callee, args), args)
 }
 
-// Handle runs call as the request's handler, within the bounds of a handler's opening.
-func (m *Machine) Handle(call func() Value) Value {
-	return m.observer.Handle(func() Value {
-		rest, try := max(0, m.fuel-OpeningFuel), m.try
-		m.fuel, m.opening, m.try = m.fuel-rest, m.frame.depth+1, nil
-		clear(m.asked)
-		result := call()
-		m.fuel, m.opening, m.try = max(m.fuel, 0)+rest, 0, try
-		return result
-	})
-}
-
 func (m *Machine) dispatch(callee Value, args Args) Value {
 	switch c := callee.(type) {
 	case *Func:
@@ -156,16 +144,6 @@ func (m *Machine) tooDeep(fn *Func) bool {
 	return active >= maxRecursion || m.handlerDepth() > OpeningDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
 }
 
-// handlerDepth counts the scanned functions in progress, from the handler on.
-func (m *Machine) handlerDepth() (depth int) {
-	for f := m.frame; m.InHandler() && f != nil && f.depth >= m.opening; f = f.parent {
-		if !f.scope.file.Library {
-			depth++
-		}
-	}
-	return depth
-}
-
 func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 	if fn.Decl.Body == nil {
 		callee := m.Collaborator(fn.Class().Decl.Name+"."+fn.Decl.Name, nil)
@@ -193,6 +171,11 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 	}
 	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line}
 	m.frame = f
+	entered, mark, tests := m.pc, len(m.thrown), m.tests
+	if m.allowTests(f, this, args); m.skips(f, args) {
+		m.frame = f.parent
+		return m.unfinished(f, args.all())
+	}
 	m.bindParams(fn, args)
 	if fn.Decl.Flags&ir.Damaged != 0 {
 		m.broken()
@@ -203,7 +186,9 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 		result, f.yield = list, func(_, v Value) { m.push(list, v) }
 	}
 	m.exec(fn.Decl.Body)
-	m.frame = f.parent
+	if m.frame = f.parent; m.cut == f {
+		result, f.yield, m.tests = m.finishCut(f, entered, m.thrown[mark:], args.all()), nil, tests+1
+	}
 	if m.pc != logic.False || len(f.returns) == 0 {
 		f.returns = append(f.returns, Alt{m.pc, result})
 	}

@@ -26,6 +26,8 @@ const (
 	storeHook = "whocan_stores"
 	// labelHook is the method by which an instance gives the text that it stands for.
 	labelHook = "whocan_label"
+	// columnHook is the method of a model's field that gives its default, by name, in a record of settings.
+	columnHook = "whocan_default"
 	// emptyMark is on a class whose instances are collections with nothing in them.
 	emptyMark = "whocan_empty"
 )
@@ -178,6 +180,11 @@ func (m *Machine) Extends(c *Class, name string) bool {
 	return slices.ContainsFunc(m.Order(c), func(base *Class) bool { return base.Name == name })
 }
 
+// HasDamage reports whether a syntax error may have cost a class, or one that it derives from, a member.
+func (m *Machine) HasDamage(c *Class) bool {
+	return slices.ContainsFunc(m.Order(c), func(base *Class) bool { return base.Decl.Flags&ir.Damaged != 0 })
+}
+
 func (m *Machine) open(c *Class) bool {
 	return slices.ContainsFunc(m.Order(c), func(base *Class) bool { return base.Unseen })
 }
@@ -227,6 +234,14 @@ func (m *Machine) Instantiate(c *Class, args Args) *Object {
 		m.Construct(o, c, m.constructor(c, args), args)
 	} else if init := m.classAttr(m.Order(c), m.protocol.Init); init != (missing{}) {
 		m.Call(m.bind(init, o, c), args)
+	} else {
+		// A generated initialiser takes the declared fields, in order or by name.
+		for i, field := range c.Decl.Fields[:min(len(c.Decl.Fields), len(args.Positional))] {
+			o.fields.put(m, field.Name, args.At(i))
+		}
+		for _, n := range args.Named {
+			o.fields.put(m, n.Name, n.Value)
+		}
 	}
 	return o
 }

@@ -97,7 +97,7 @@ func (m *Machine) items(v Value) []Alt {
 
 func (m *Machine) constantsOf(c *Class) (items []Alt) {
 	for _, name := range slices.Clone(c.scope.vars.keys) {
-		if _, field := m.FieldOf(c, name); field == nil || field.Flags&ir.Enum != 0 {
+		if _, field := m.FieldOf(c, name); field == nil || !m.declared || field.Flags&ir.Enum != 0 {
 			if o, ok := m.lookup(c, name).(*Object); ok && o.Constant != "" {
 				items = append(items, Alt{logic.True, o})
 			}

@@ -73,7 +73,13 @@ func (m *Machine) newDeclared(decl *ir.Class, in *Scope, statics table[string]) 
 // initial is the value of a field before any constructor has run. A field with no
 // initialiser is unknown, since a library may set it in ways that are not seen.
 func (m *Machine) initial(owner *Class, this Value, field *ir.Var) (v Value) {
-	if field.Value == nil {
+	unset := field.Value == nil || field.Value.Op == ir.Nil && this == nil && !owner.Library()
+	if unset && this == nil && field.Flags&ir.Final == 0 && m.FillStatic != nil {
+		if v = m.FillStatic(owner, field); v != nil {
+			return v
+		}
+	}
+	if unset {
 		if this != nil && field.Type != nil && field.Type.Text == "boolean" && !m.InRequest() {
 			return False
 		}
@@ -209,7 +215,7 @@ func (m *Machine) declaredName(scope *Scope, name string) Value {
 			if v := m.staticMember(class, name); v != (missing{}) {
 				return v
 			}
-		} else if v := m.Attr(owner, name); kindOf(v) != "opaque" {
+		} else if v := m.Attr(owner, name); !IsUnknown(v) {
 			return v
 		}
 	}

@@ -23,11 +23,10 @@ import (
 
 // The limits of interpretation. Fuel is counted in nodes visited and formula steps.
 const (
-	SetupFuel   = 30_000_000
-	RequestFuel = 400_000
-	// OpeningFuel and OpeningDepth bound how far into a handler checks are sought.
-	OpeningFuel  = 20_000
-	OpeningDepth = 8
+	SetupFuel    = 30_000_000
+	RequestFuel  = 400_000
+	setupSteps   = 5_000_000
+	requestSteps = 1_000_000
 	stepsPerFuel = 8
 	maxDepth     = 300
 	maxRecursion = 6
@@ -44,6 +43,10 @@ type Machine struct {
 	Logic   *logic.Space
 	// Starved is true once set-up code has been cut short, so that what it built may be incomplete.
 	Starved bool
+	// Guesses counts the unknown values that requests have made, so that a caller can tell whether a result rests on any.
+	Guesses int
+	// FillStatic, if set, supplies a static field that is left for other code to set, or returns nil.
+	FillStatic func(owner *Class, field *ir.Var) Value
 
 	state
 	protocol   *lang.Protocol
@@ -56,6 +59,7 @@ type Machine struct {
 	atoms      []Atom
 	named      map[Atom]logic.Formula
 	undecided  []Atom
+	intricate  map[*ir.Func]bool
 	asked      map[Atom]int
 	flags      map[string]bool
 	symbols    map[string]Value
@@ -79,6 +83,9 @@ type state struct {
 	handler  Value
 	// opening is the depth of the frame that entered the handler, or 0 outside it.
 	opening int
+	// tests counts the tests of data in the handler, and cut is the call that is being left for making too many.
+	tests int
+	cut   *frame
 }
 
 // A frame is one call in progress.
@@ -93,6 +100,9 @@ type frame struct {
 	handling Value
 	// testing counts the branch conditions that are being evaluated.
 	testing int
+	// lastTest, if not 0, is the count of tests past which the call is cut short.
+	lastTest int
+	related  bool
 	// opaqueToSites hides the frames below from Site, once the request has passed them.
 	opaqueToSites bool
 }
@@ -109,6 +119,10 @@ type Observer interface {
 	Acted(write bool)
 	// Unseen is told of a library decorator with no summary that is about to be passed.
 	Unseen(name string, at matrix.Location)
+	// Hinted reports whether a definition lists a library function as one that may guard.
+	Hinted(name string) bool
+	// Cut is told that a call was not followed to its end, and whether it had to do with the caller.
+	Cut(name string, related bool)
 	// Exhausted is told that the current path is abandoned for want of fuel.
 	Exhausted()
 }
@@ -120,7 +134,7 @@ func New(p *program.Program, profile *framework.Profile) *Machine {
 		protocol: &p.Language.Protocol, declared: p.Language.Declared(), words: profile.Vocabulary,
 		primitives: maps.Clone(builtinPrimitives), symbols: map[string]Value{}, modules: map[string]*Module{},
 		classes: map[*ir.Class]*Class{}, fileScopes: map[*ir.File]*Scope{}, types: map[typeKey]Value{},
-		annotated: map[*ir.Annotation]*Annotation{}, named: map[Atom]logic.Formula{}, flags: map[string]bool{}, asked: map[Atom]int{},
+		annotated: map[*ir.Annotation]*Annotation{}, named: map[Atom]logic.Formula{}, flags: map[string]bool{}, intricate: map[*ir.Func]bool{}, asked: map[Atom]int{},
 	}
 	m.pc, m.fuel = logic.True, SetupFuel
 	m.frame = &frame{scope: &Scope{file: &ir.File{Library: true}}}
@@ -142,14 +156,19 @@ func (m *Machine) Setup(do func()) {
 			m.fuel = m.setupFuel
 		}
 	}()
-	do()
+	if !m.Logic.Within(setupSteps, do) {
+		m.observer = nil
+		m.abandon()
+	}
 }
 
-// Request runs do as one request, starting under a condition, and then undoes its stores.
-func (m *Machine) Request(given logic.Formula, observer Observer, do func()) {
+// Request runs do as one request, starting under a condition, and then undoes its
+// stores. It returns false if the request's conditions grew too large to go on with.
+func (m *Machine) Request(given logic.Formula, observer Observer, do func()) bool {
 	outer := m.state
 	m.setupFuel = m.fuel
 	m.requests++
+	m.Logic.Forget(func(id logic.Atom) bool { return id <= 0 })
 	m.atoms = append(m.atoms[:0], Atom{Kind: SignedIn})
 	clear(m.named)
 	m.state = state{pc: given, epoch: m.requests, fuel: RequestFuel, work: m.Logic.Work, frame: outer.frame, observer: observer}
@@ -160,7 +179,7 @@ func (m *Machine) Request(given logic.Formula, observer Observer, do func()) {
 		m.undo, m.state = m.undo[:0], outer
 		m.fuel, m.work = m.setupFuel, m.Logic.Work
 	}()
-	do()
+	return m.Logic.Within(requestSteps, do)
 }
 
 // InRequest is false while set-up code runs.
@@ -196,7 +215,8 @@ func (m *Machine) Under(condition logic.Formula, do func()) {
 
 // spend burns fuel for one step, and reports whether the current path may take it.
 func (m *Machine) spend() bool {
-	if m.pc == logic.False {
+	if m.pc == logic.False || m.cut != nil {
+		m.pc = logic.False
 		return false
 	}
 	steps := (m.Logic.Work - m.work) / stepsPerFuel
@@ -267,7 +287,7 @@ func (m *Machine) force(v Value) Value {
 		l.busy = true
 		m.Setup(func() { l.value = m.force(l.compute()) })
 		l.busy = false
-		if _, unset := l.value.(missing); unset {
+		if _, unset := l.value.(missing); unset || l.value == nil {
 			// An import that meets a module still being run may succeed later.
 			l.value = nil
 			return missing{}

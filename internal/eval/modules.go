@@ -207,7 +207,7 @@ func (m *Machine) global(scope *Scope, name string) Value {
 	}
 	for _, star := range scope.module.stars {
 		if module, own := star.(*Module); !own || module.Library {
-			if v := m.Attr(star, name); kindOf(v) != "opaque" || len(scope.module.stars) == 1 {
+			if v := m.Attr(star, name); !IsUnknown(v) || len(scope.module.stars) == 1 {
 				return v
 			}
 		}

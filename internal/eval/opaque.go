@@ -45,6 +45,8 @@ type Opaque struct {
 	present bool
 	// identity marks the caller itself, as opposed to one of its attributes.
 	identity bool
+	// cut marks the result of a call that was not followed to its end.
+	cut bool
 	// class, if known, supplies the value's methods.
 	class *Class
 	// subject is the class from whose members the value was derived, such as a query's model.
@@ -61,7 +63,9 @@ func (m *Machine) Unknown(name string, from ...Value) *Opaque {
 	}
 	if !m.InRequest() {
 		o.Taint = FromSetup
-	} else if o.Taint != FromSetup {
+		return o
+	}
+	if m.Guesses++; o.Taint != FromSetup {
 		o.Taint &^= FromSetup
 	}
 	return o
@@ -170,9 +174,8 @@ func asOpaque(v Value) (*Opaque, bool) {
 
 // The keys under which an Opaque remembers its tests, beside the values it was compared with.
 type (
-	truthTest   struct{}
-	presentTest struct{}
-	namedTest   struct {
+	truthTest struct{}
+	namedTest struct {
 		operator string
 		operand  Value
 	}
@@ -202,8 +205,8 @@ func (m *Machine) guess(o *Opaque) logic.Formula {
 		}
 		return m.Undecided("it depends on "+name+", whose value could not be worked out", site)
 	case taint&FromLibrary != 0:
-		reason := "it depends on the answer of " + name + ", which has no definition"
-		if m.words.Is(framework.Guard, name) {
+		reason := "it depends on the answer of " + name + ", which could not be followed"
+		if m.words.Is(framework.Question, name) {
 			return m.Fresh(Unknown, reason)
 		}
 		return m.Fresh(Foreign, reason)
@@ -232,12 +235,14 @@ func (m *Machine) opaqueTruth(o *Opaque) logic.Formula {
 		switch {
 		case o.identity && o.needs == logic.False, strings.Trim(o.Text, Hole) != "":
 			return logic.True
+		case o.cut && o.Taint&^FromRequest != 0:
+			return m.Fresh(Foreign, "it depends on the answer of "+o.Name+", which is too intricate to follow")
 		case o.needs != logic.False:
 			return m.Logic.And(o.needs, m.Fresh(Data, o.Name))
 		case o.ofCaller():
 			return m.callerTest(o, m.member(o))
 		}
-		return m.Logic.And(m.opaquePresent(o), m.guess(o))
+		return m.guess(o)
 	})
 }
 
@@ -245,10 +250,11 @@ func (m *Machine) opaquePresent(o *Opaque) logic.Formula {
 	switch {
 	case o.present, o.Text != "":
 		return logic.True
-	case o.needs != logic.False, o.ofCaller() && !m.words.Is(framework.Flag, m.member(o)):
-		return m.opaqueTruth(o)
+	case o.ofCaller() && m.words.Is(framework.Flag, m.member(o)):
+		return logic.True
 	}
-	return o.ask(presentTest{}, func() logic.Formula { return m.guess(o) })
+	// One atom serves for both, since code seldom tells an empty value from an absent one.
+	return m.opaqueTruth(o)
 }
 
 // callerTest is the test of one attribute of the caller by itself.

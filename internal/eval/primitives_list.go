@@ -35,16 +35,21 @@ func listPrimitives() map[string]Primitive {
 		"containsAll": whole(func(m *Machine, a Args) Value { return m.forAll(a.arg(1), m.memberOf(a.arg(0))) }),
 		"within":      whole(func(m *Machine, a Args) Value { return m.forAll(a.arg(0), m.memberOf(a.arg(1))) }),
 		"intersect":   each(func(m *Machine, a Args) Value { return m.intersect(a.arg(0), a.arg(1)) }),
-		"disjoint":    each(func(m *Machine, a Args) Value { return Bool(m.Logic.Not(m.Truth(m.intersect(a.arg(0), a.arg(1))))) }),
-		"append":      changing(appendTo),
-		"extend":      changing(func(m *Machine, list *List, a Args) { m.extend(list, m.gatherAny(a.from(1).Positional)) }),
-		"insert":      changing(func(m *Machine, list *List, a Args) { m.splice(list, a.arg(1), a.arg(1), m.NewList(a.arg(2))) }),
-		"remove":      changing(remove),
-		"clear":       changing(func(m *Machine, list *List, _ Args) { m.splice(list, nil, nil, Nil{}) }),
-		"indexOf":     each(indexOf),
-		"element":     each(element),
-		"pop":         each(pop),
-		"orElse":      each(func(m *Machine, a Args) Value { return m.firstOr(a.arg(0), func() Value { return a.arg(1) }) }),
+		"difference": each(func(m *Machine, a Args) Value {
+			rest := m.NewList()
+			m.Iterate(a.arg(0), func(v Value) { m.Add(rest, m.Logic.Not(m.contains(a.arg(1), v)), v) })
+			return rest
+		}),
+		"disjoint": each(func(m *Machine, a Args) Value { return Bool(m.Logic.Not(m.Truth(m.intersect(a.arg(0), a.arg(1))))) }),
+		"append":   changing(appendTo),
+		"extend":   changing(func(m *Machine, list *List, a Args) { m.extend(list, m.gatherAny(a.from(1).Positional)) }),
+		"insert":   changing(func(m *Machine, list *List, a Args) { m.splice(list, a.arg(1), a.arg(1), m.NewList(a.arg(2))) }),
+		"remove":   changing(remove),
+		"clear":    changing(func(m *Machine, list *List, _ Args) { m.splice(list, nil, nil, Nil{}) }),
+		"indexOf":  each(indexOf),
+		"element":  each(element),
+		"pop":      each(pop),
+		"orElse":   each(func(m *Machine, a Args) Value { return m.firstOr(a.arg(0), func() Value { return a.arg(1) }) }),
 		"orElseGet": each(func(m *Machine, a Args) Value {
 			return m.firstOr(a.arg(0), func() Value { return m.Call(a.arg(1), Args{}) })
 		}),

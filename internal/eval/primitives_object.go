@@ -22,7 +22,7 @@ func objectPrimitives() map[string]Primitive {
 		"equals":   whole(func(m *Machine, a Args) Value { return Bool(m.Equal(a.arg(0), a.arg(1))) }),
 		"isNil":    whole(func(m *Machine, a Args) Value { return Bool(m.Equal(a.arg(0), Nil{})) }),
 		"notNil":   whole(func(m *Machine, a Args) Value { return Bool(m.Logic.Not(m.Equal(a.arg(0), Nil{}))) }),
-		"known":    each(func(m *Machine, a Args) Value { return BoolOf(kindOf(a.arg(0)) != "opaque") }),
+		"known":    each(func(m *Machine, a Args) Value { return BoolOf(!IsUnknown(a.arg(0))) }),
 		"require": whole(func(m *Machine, a Args) Value {
 			m.raiseUnless(m.Truth(a.arg(0)), &External{}, "this assertion must hold")
 			return Nil{}
@@ -34,6 +34,9 @@ func objectPrimitives() map[string]Primitive {
 		"setAttr": whole(setAttr),
 		// defines is hasAttr without the members that an unseen base may have.
 		"defines": each(func(m *Machine, a Args) Value {
+			if IsUnknown(a.arg(0)) {
+				return False
+			}
 			return Bool(m.where(m.lookup(a.arg(0), a.Text(1)), func(v Value) logic.Formula { return formula(v != missing{}) }))
 		}),
 		"members":    each(members),
@@ -63,11 +66,15 @@ func objectPrimitives() map[string]Primitive {
 			}
 			return a.arg(1)
 		}),
-		"subjectOf":   each(subjectOf),
+		"subjectOf": each(subjectOf),
+		"isDamaged": each(func(m *Machine, a Args) Value {
+			class, ok := a.At(0).(*Class)
+			return BoolOf(ok && m.HasDamage(class))
+		}),
 		"unseenParts": each(unseenParts),
 		"symbol": each(func(m *Machine, a Args) Value {
 			if name, ok := a.At(0).(string); ok {
-				if module := m.external(name); kindOf(module) != "opaque" {
+				if module := m.external(name); !IsUnknown(module) {
 					return module
 				}
 				return m.Symbol(name)

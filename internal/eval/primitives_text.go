@@ -106,6 +106,8 @@ func toNumber(m *Machine, a Args) Value {
 	switch v := a.arg(0).(type) {
 	case float64:
 		return v
+	case Bool:
+		return m.branch(logic.Formula(v), func() Value { return 1.0 }, func() Value { return 0.0 })
 	case *Opaque:
 		m.mayRaise()
 		return v

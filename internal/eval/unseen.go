@@ -11,9 +11,6 @@ import (
 	"github.com/whocan-dev/whocan/internal/program"
 )
 
-// nearHandler is how many calls from its handler a write is always part of its work.
-const nearHandler = 2
-
 // callUnseen calls code that is neither scanned nor summarised. Callee is the unknown
 // function itself, named after the receiver and the method if it is one.
 func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
@@ -59,9 +56,12 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 			result.Taint |= FromRequest // The caller was asked about some object.
 		}
 	case constructor:
+	case m.observer.Hinted(callee.Name):
+		m.raiseUnless(m.Fresh(Unknown, "a definition lists "+callee.Name+" as a guard, but nothing shows what it demands"), &External{Name: callee.Name}, "")
 	case m.words.Is(framework.Assertion, callee.Name):
 		m.raiseUnless(m.Fresh(Unknown, callee.Name+" has no definition, and may turn callers away"), &External{Name: callee.Name}, "")
-	case (free || m.words.Is(framework.Guard, name)) && m.givenCaller(values), len(values) <= 1 && m.words.Is(framework.Guard, name) && result.Taint == 0:
+	case m.words.Is(framework.Utility, callee.Name):
+	case free && m.givenCaller(values), m.words.Is(framework.Question, name) && (result.Taint == 0 || m.givenCaller(values)):
 		result.Taint |= FromLibrary
 	case result.Taint == FromCaller && result.subject == nil && !free:
 		// The caller's record, loaded by its name or number.

@@ -238,6 +238,9 @@ func (a Args) all() []Value {
 	return values
 }
 
+// IsUnknown reports whether a value is an unknown one or an undeclared symbol.
+func IsUnknown(v Value) bool { return kindOf(v) == "opaque" }
+
 // kindOf names the kinds of plain value as definitions do.
 func kindOf(v Value) string {
 	switch v.(type) {

@@ -16,6 +16,10 @@ const (
 	Guard Word = "guard"
 	// OptOut names a marker that opens an endpoint, although it sounds like a Guard.
 	OptOut Word = "opt_out"
+	// Question names a library call that answers whether the caller may go on.
+	Question Word = "question"
+	// Utility names a library that never decides about callers, whatever it is given.
+	Utility Word = "utility"
 	// Assertion names a library call that raises unless the caller may go on.
 	Assertion Word = "assertion"
 	// Write names a call that changes stored state or sends something.
@@ -46,6 +50,8 @@ const (
 	AccountState Word = "account_state"
 	// Administrative names a role that is never a mere state of the account.
 	Administrative Word = "administrative"
+	// SettingsRecord names a stored model that holds the application's settings.
+	SettingsRecord Word = "settings_record"
 	// RolePrefix matches the prefix that tells a role from other authorities.
 	RolePrefix Word = "role_prefix"
 )

@@ -66,7 +66,7 @@ func (g *annotatedGuards) apply(t *trial, class *eval.Class, method *eval.Func, 
 		if a == nil {
 			continue
 		}
-		guard := t.guardOf("@"+program.SimpleName(a.Type), a.Written().Site())
+		guard := t.guardOf("@"+program.SimpleName(a.Type), matrix.TypeAnnotation, a.Written().Site())
 		if guard.OnClass = onClass; a.Via != nil {
 			guard.Type, guard.Pattern, guard.Framework = matrix.TypeMetaAnnotation, "@"+program.SimpleName(a.Written().Type), matrix.CustomFramework
 			guard.Underlying, guard.Description = a.Decl.Source, "The application's own annotation, which stands for "+a.Decl.Source
@@ -157,20 +157,4 @@ func (g *annotatedGuards) unread(t *trial, a *eval.Annotation) bool {
 		g.unreadTypes[a.Class] = answer
 	}
 	return answer
-}
-
-// A hint is a name that a definition in a plain shape lists as a guard.
-type hint struct {
-	framework string
-	pattern   *regexp.Regexp
-}
-
-func hintsOf(profile *framework.Profile) (hints []hint) {
-	for _, definition := range profile.Definitions {
-		for _, h := range definition.Hints {
-			// The loader has compiled each pattern once.
-			hints = append(hints, hint{definition.ID, regexp.MustCompile(h.Pattern)})
-		}
-	}
-	return slices.Clip(hints)
 }

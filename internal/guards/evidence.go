@@ -19,7 +19,7 @@ func (t *trial) explain(served logic.Formula) {
 		}
 		demand := t.demand(st.path, st.passes)
 		switch level := demand.Level(); {
-		case level == access.LevelPublic && !st.declared:
+		case !st.declared && t.requirementOf(st.path).Implies(demand):
 			continue
 		case level.Protected() && st.guard.Type != "":
 			st.guard.Requirement = demand

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ type Judge struct {
 	m         *eval.Machine
 	routing   *framework.Routing
 	annotated *annotatedGuards
-	hints     []hint
+	hints     []*regexp.Regexp
 	table     *routes.Table
 	trial     *trial
 	patterns  map[string]urlpath.Pattern
@@ -39,7 +40,12 @@ type Judge struct {
 
 // New adds the primitives of a request to a Machine. It must come before set-up code runs.
 func New(m *eval.Machine, routing *framework.Routing) *Judge {
-	j := &Judge{m: m, routing: routing, patterns: map[string]urlpath.Pattern{}, hints: hintsOf(m.Profile)}
+	j := &Judge{m: m, routing: routing, patterns: map[string]urlpath.Pattern{}}
+	for _, definition := range m.Profile.Definitions {
+		for _, hint := range definition.Hints {
+			j.hints = append(j.hints, regexp.MustCompile(hint.Pattern)) // The loader has compiled each once.
+		}
+	}
 	for name, run := range primitives {
 		m.Define(name, eval.Primitive{Whole: run.whole, Run: func(_ *eval.Machine, a eval.Args) eval.Value {
 			if !m.InRequest() {

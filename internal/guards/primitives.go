@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/eval"
-	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
@@ -42,8 +41,16 @@ var primitives = map[string]primitive{
 	"stage": {run: func(t *trial, a eval.Args) eval.Value {
 		outer := t.proceeded
 		t.proceeded = logic.False
+		t.stages++
 		t.answer(func() eval.Value { return t.m.Call(a.At(0), eval.Args{}) }, false)
-		t.m.Resume(t.proceeded, func() {})
+		t.stages--
+		// What the caller chose in order to get through no longer matters.
+		t.m.Resume(t.m.Logic.Eliminate(t.proceeded, func(id logic.Atom) logic.Fate {
+			if t.m.Atom(id).Kind == eval.Data {
+				return logic.Exists
+			}
+			return logic.Keep
+		}), func() {})
 		t.proceeded = outer
 		return eval.Nil{}
 	}},
@@ -151,7 +158,7 @@ func (t *trial) dispatch(eval.Args) eval.Value {
 		args.Positional = append(args.Positional, t.m.CallSymbol(t.routing.Annotated.Argument, typ, annotations, param.Name))
 	}
 	t.handler = method
-	if slices.ContainsFunc(t.m.Order(class), func(c *eval.Class) bool { return c.Decl.Flags&ir.Damaged != 0 }) {
+	if t.m.HasDamage(class) {
 		t.m.Keep(t.m.FreshAt(eval.Unknown, "code with a syntax error may hold a guard", class.At(class.Decl.Line)))
 	}
 	instance := t.route.Instance()
@@ -175,8 +182,8 @@ func (t *trial) check(a eval.Args) eval.Value {
 	if !named {
 		pattern = program.SimpleName(eval.NameOf(a.At(1)))
 	}
-	guard := t.guardOf(pattern, at)
-	if o, ok := a.At(1).(*eval.Object); ok && !o.Class.Library() || guard.Type == "" {
+	guard := t.guardOf(pattern, matrix.TypeDecorator, at)
+	if o, ok := a.At(1).(*eval.Object); ok && !o.Class.Library() {
 		guard = matrix.Guard{Type: matrix.TypeDecorator, Pattern: pattern, Framework: matrix.CustomFramework, Location: at, Description: a.Text(4)}
 	}
 	guard.OnClass = !named
@@ -184,16 +191,19 @@ func (t *trial) check(a eval.Args) eval.Value {
 	return eval.Bool(t.declare(guard, label, func() eval.Value { return t.m.Call(a.At(0), eval.Args{}) }))
 }
 
-func (t *trial) guardOf(pattern string, at matrix.Location) matrix.Guard {
+func (t *trial) guardOf(pattern string, fallback matrix.GuardType, at matrix.Location) matrix.Guard {
 	mechanism := t.m.Profile.Mechanisms[pattern]
-	return matrix.Guard{Type: matrix.GuardType(mechanism.Type), Pattern: pattern, Framework: mechanism.Framework, Description: mechanism.Description, Location: at}
+	return matrix.Guard{
+		Type: cmp.Or(matrix.GuardType(mechanism.Type), fallback), Pattern: pattern, Location: at,
+		Framework: cmp.Or(mechanism.Framework, matrix.CustomFramework), Description: mechanism.Description,
+	}
 }
 
 // declare runs a guard's test and records it. A test that raises has turned the caller away.
 func (t *trial) declare(guard matrix.Guard, label string, test func() eval.Value) logic.Formula {
-	path, passes := t.m.Path(), logic.False
+	path, passes, guesses := t.m.Path(), logic.False, t.m.Guesses
 	t.checking++
-	t.m.Catching(func() {
+	raised := t.m.Catching(func() {
 		truth := t.m.Truth(test())
 		passes = truth
 		if t.m.Path() != path {
@@ -201,7 +211,14 @@ func (t *trial) declare(guard matrix.Guard, label string, test func() eval.Value
 		}
 	})
 	t.checking--
+	for _, exception := range raised {
+		t.sort(exception)
+	}
 	t.m.Resume(path, func() {})
+	if passes == logic.False && t.m.Guesses > guesses && t.m.Logic.And(path, t.m.SignedIn()) != logic.False && t.outcome().notAllowed == logic.False {
+		// Code that refuses everyone is seldom written, so the analysis has more likely lost its way.
+		passes = t.m.FreshAt(eval.Unknown, "no way through "+guard.Pattern+" was found, though not all of its code could be followed", guard.Location)
+	}
 	t.steps = append(t.steps, step{at: guard.Location, note: label, path: path, passes: passes, declared: true, guard: guard})
 	return passes
 }

@@ -1,10 +1,13 @@
 package guards
 
 import (
+	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/logic"
@@ -20,9 +23,15 @@ type trial struct {
 	verdict
 	route *routes.Route
 	path  string
+	// guessed is true if the handler met values that are not known.
+	guessed bool
+	// shallow is true if the handler is not to be run.
+	shallow bool
 
 	// proceeded is where the running link of a chain has passed the request on.
 	proceeded logic.Formula
+	// stages counts the links that are running.
+	stages int
 	// reached is where the handler was entered.
 	reached logic.Formula
 	// inside is how the handler ended, and outside how the chain did without it.
@@ -59,19 +68,23 @@ type step struct {
 	guard   matrix.Guard
 }
 
+// try runs one request. If its handler is too intricate to follow, it is run again without the handler's own checks.
 func (j *Judge) try(route *routes.Route, method, path string) verdict {
-	m := j.m
-	t := &trial{Judge: j, route: route, path: path}
-	t.method, j.trial = method, t
-	view := route.View
+	m, view := j.m, route.View
 	if view == nil {
 		view = m.Builtin("dispatch")
 	}
-	m.Request(route.Given, t, func() {
-		t.answer(func() eval.Value { return m.CallSymbol(j.routing.Serve, view) }, false)
-		t.conclude()
-	})
-	return t.verdict
+	for _, shallow := range []bool{false, true} {
+		t := &trial{Judge: j, route: route, path: path, shallow: shallow}
+		t.method, j.trial = method, t
+		if m.Request(route.Given, t, func() {
+			t.answer(func() eval.Value { return m.CallSymbol(j.routing.Serve, view) }, false)
+			t.conclude()
+		}) {
+			return t.verdict
+		}
+	}
+	return verdict{method: method, readMethod: true, requirement: access.Unknown("its guards run past the interpreter's limits")}
 }
 
 func (t *trial) outcome() *outcome {
@@ -103,13 +116,18 @@ func (t *trial) answer(call func() eval.Value, isHandler bool) {
 		return result
 	})
 	for _, exception := range raised {
-		m.Resume(exception.When, func() {
-			t.outcome().refused = s.Or(t.outcome().refused, exception.When)
-			m.Catching(func() { m.CallSymbol(t.routing.Respond, exception.Value) })
-			m.Keep(logic.False)
-		})
+		t.outcome().refused = s.Or(t.outcome().refused, exception.When)
+		t.sort(exception)
 	}
 	t.inHandler = false
+}
+
+// sort has the definition say what status an exception is answered with.
+func (t *trial) sort(exception eval.Alt) {
+	t.m.Resume(exception.When, func() {
+		t.m.Catching(func() { t.m.CallSymbol(t.routing.Respond, exception.Value) })
+		t.m.Keep(logic.False)
+	})
 }
 
 // respond notes that the current paths are answered with a status.
@@ -134,7 +152,16 @@ func (t *trial) respond(status int, location eval.Value) {
 // Handle implements eval.Observer. The request ends with its handler, since nothing after it can undo its work.
 func (t *trial) Handle(call func() eval.Value) eval.Value {
 	t.reached = t.m.Logic.Or(t.reached, t.m.Path())
+	if eval.IsUnknown(t.handler) {
+		t.maybeRefuse(cmp.Or(eval.NameOf(t.handler), "the view")+" has no definition, so who may call it is not known", t.route.Site)
+		call = func() eval.Value { return eval.Nil{} }
+	} else if t.shallow {
+		t.m.Keep(t.m.FreshAt(eval.Unknown, "the handler is too intricate for its own checks to be followed", t.route.Site))
+		call = func() eval.Value { return eval.Nil{} }
+	}
+	guesses := t.m.Guesses
 	t.answer(call, true)
+	t.guessed = t.guessed || t.m.Guesses > guesses
 	return eval.Nil{}
 }
 
@@ -150,6 +177,18 @@ func (t *trial) Acted(write bool) {
 	}
 }
 
+// Cut implements eval.Observer. What a view's guard did not finish may have turned the caller away.
+// Middleware is not suspected so, since most of it only loads the user.
+func (t *trial) Cut(name string, related bool) {
+	if t.Acted(false); related && !t.inHandler && t.stages == 0 {
+		t.maybeRefuse(name+" is too intricate to follow, and may turn callers away", t.m.Site())
+	}
+}
+
+func (t *trial) maybeRefuse(reason string, at matrix.Location) {
+	t.m.Under(t.m.Logic.Not(t.m.FreshAt(eval.Unknown, reason, at)), func() { t.m.Raise(&eval.External{}) })
+}
+
 // Exhausted implements eval.Observer. In a handler, what lies past its opening is its work.
 func (t *trial) Exhausted() {
 	s, path := t.m.Logic, t.m.Path()
@@ -163,19 +202,21 @@ func (t *trial) Exhausted() {
 // Unseen implements eval.Observer. A library's wrapper passes, unless its name or a hint says that it may guard.
 func (t *trial) Unseen(name string, at matrix.Location) {
 	if reason := t.suspect(name); reason != "" {
-		passes := t.m.FreshAt(eval.Unknown, reason, at)
-		t.m.Under(t.m.Logic.Not(passes), func() { t.m.Raise(eval.Nil{}) })
-	} else {
+		t.maybeRefuse(reason, at)
+	} else if !t.inHandler {
 		t.m.Program.Log.Once(matrix.Assumed, at, "%s has no definition, and is taken to let every caller through.", name)
 	}
 }
 
+// Hinted implements eval.Observer.
+func (t *trial) Hinted(name string) bool {
+	return slices.ContainsFunc(t.hints, func(hint *regexp.Regexp) bool { return hint.MatchString(name) })
+}
+
 // suspect says why a name that cannot be followed may be a guard, or returns "".
 func (t *trial) suspect(name string) string {
-	for _, h := range t.hints {
-		if h.pattern.MatchString(name) {
-			return "the definition " + h.framework + " lists " + name + " as a guard, but nothing shows what it demands"
-		}
+	if t.Hinted(name) {
+		return "a definition lists " + name + " as a guard, but nothing shows what it demands"
 	}
 	words, simple := t.m.Profile.Vocabulary, program.SimpleName(name)
 	if words.Is(framework.Guard, simple) && !words.Is(framework.OptOut, name) {

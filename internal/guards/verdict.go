@@ -41,7 +41,9 @@ func (t *trial) conclude() {
 	t.notAllowed = served == logic.False && s.Or(t.inside.notAllowed, t.outside.notAllowed) != logic.False
 	if t.idle = served == logic.False; t.idle {
 		// A handler that only ever fails or redirects still answers whoever reaches it.
-		served = s.Without(t.reached, t.inside.forbidden)
+		if served = s.Without(t.reached, t.inside.forbidden); served == logic.False && t.guessed {
+			served = t.reached
+		}
 	}
 	if t.reached == logic.False {
 		served = t.outside.content

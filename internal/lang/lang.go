@@ -44,6 +44,8 @@ type Outline struct {
 type Protocol struct {
 	// Prelude is the module whose members every file sees.
 	Prelude string
+	// Main is the method that starts a program.
+	Main string
 	// Init is the method that initialises an instance, and Call the one that calling it runs.
 	Init, Call string
 	// GetItem, SetItem and Contains serve indexing and membership.
@@ -52,6 +54,8 @@ type Protocol struct {
 	Missing string
 	// Name, Module, File and Class are the attributes that describe a declaration or value.
 	Name, Module, File, Class string
+	// Accessors are the decorators that add to a property.
+	Accessors []string
 	// Exports is the variable that lists what a wildcard import binds.
 	Exports string
 	// MissingKey, MissingAttribute, MissingModule and BadCast are the exceptions for those faults.

@@ -29,6 +29,9 @@ type node struct {
 type Space struct {
 	nodes  []node
 	unique map[node]Formula
+	free []Formula
+	// kept is how many formulas the last Forget left.
+	kept int
 	cache  [1 << 14]struct{ f, g, h, result Formula }
 	// Work counts the steps taken so far, for callers that bound it.
 	Work int
@@ -49,11 +52,48 @@ func (s *Space) make(atom Atom, low, high Formula) Formula {
 	n := node{atom, low, high}
 	f, ok := s.unique[n]
 	if !ok {
-		f = Formula(len(s.nodes))
-		s.nodes = append(s.nodes, n)
+		if last := len(s.free) - 1; last >= 0 {
+			f, s.free = s.free[last], s.free[:last]
+			s.nodes[f] = n
+		} else {
+			f, s.nodes = Formula(len(s.nodes)), append(s.nodes, n)
+		}
 		s.unique[n] = f
 	}
 	return f
+}
+
+// Forget lets the Space reuse the formulas that mention certain atoms, which must not
+// be used again. It does nothing until enough of them have gathered to be worth it.
+func (s *Space) Forget(gone func(Atom) bool) {
+	const worthwhile = 1 << 14
+	if len(s.unique) < 2*s.kept+worthwhile {
+		return
+	}
+	dead := make([]int8, len(s.nodes)) // 1 for dead and -1 for alive, once known.
+	var isDead func(Formula) bool
+	isDead = func(f Formula) bool {
+		if n := s.nodes[f]; f > True && dead[f] == 0 {
+			if dead[f] = -1; gone(n.atom) || isDead(n.low) || isDead(n.high) {
+				dead[f] = 1
+			}
+		}
+		return dead[f] > 0
+	}
+	var alive []Formula
+	for _, f := range s.unique {
+		if isDead(f) {
+			s.free = append(s.free, f)
+		} else {
+			alive = append(alive, f)
+		}
+	}
+	clear(s.unique)
+	for _, f := range alive {
+		s.unique[s.nodes[f]] = f
+	}
+	s.kept = len(alive)
+	clear(s.cache[:])
 }
 
 // Var is the formula that holds when an atom does.

@@ -73,13 +73,16 @@ func (a *annotatedScan) starts() (starts []start) {
 	finder := annotation.New(m, components.Alias)
 	reached := map[*build.Module]bool{}
 	var seen []string
-	for _, file := range a.files.LoadAll(annotation.Files(whole, components.Applications...)) {
+	files := a.files.LoadAll(annotation.Files(whole, components.Applications...))
+	runnable := func(class *eval.Class) bool { return len(class.Overloads(a.files.Language.Protocol.Main)) > 0 }
+	anyRunnable := slices.ContainsFunc(files, func(file *ir.File) bool { return slices.ContainsFunc(m.ClassesOf(file), runnable) })
+	for _, file := range files {
 		for _, class := range m.ClassesOf(file) {
 			module := a.project.Holding(file.Path)
 			// Two classes in one package start the same components.
 			place := module.Dir + ":" + file.Package
 			starter := class.Decl.Flags&ir.AnnotationType == 0 && finder.First(class, class.Decl.Annotations, components.Applications...) != nil
-			if starter && !slices.Contains(seen, place) {
+			if starter && !slices.Contains(seen, place) && (runnable(class) || !anyRunnable || len(class.Decl.Bases) > 0) {
 				starts, seen = append(starts, start{module: module, class: class.Name}), append(seen, place)
 				for _, used := range a.project.ClassPathOf(module).Modules {
 					reached[used] = true
@@ -133,9 +136,7 @@ func (a *annotatedScan) service(st start, sharing, only bool) error {
 	}).Table()
 	if len(svc.table.Routes) == 0 && !only {
 		a.log.Add(matrix.Skipped, matrix.Location{File: st.module.File}, "The service %s has no annotated routes.", svc.name)
-		if len(a.result.Services) > 0 {
-			return nil
-		}
+		return nil
 	}
 	m.Setup(func() { m.CallSymbol(architecture.Routing.Setup) })
 	svc.judge.UseContainer(container)

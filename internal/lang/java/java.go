@@ -17,6 +17,7 @@ var Language = &lang.Language{
 	Skim:           skim,
 	TypeCandidates: typeCandidates,
 	Protocol: lang.Protocol{
+		Main: "main",
 		MissingAttribute: "java.lang.NullPointerException",
 		BadCast:          "java.lang.ClassCastException",
 		Kinds: map[string]string{

@@ -30,6 +30,11 @@ func definition(n syntax.Node) *ir.Node {
 	decl := n.IR(ir.FuncDecl, "")
 	if n.Kind() == "class_definition" {
 		decl.Op, decl.Class = ir.ClassDecl, &ir.Class{Name: name, Line: n.Line(), Body: body.List}
+		for _, member := range n.Field("body").Named() {
+			if field := member.First(); field.Field("type").Exists() && field.Kind() == "assignment" {
+				decl.Class.Fields = append(decl.Class.Fields, &ir.Var{Name: field.Field("left").Text(), Line: field.Line()})
+			}
+		}
 		decl.Class.Bases = slices.DeleteFunc(n.Field("superclasses").Map(expr), func(base *ir.Node) bool { return base.Op == ir.Keyword })
 		// An error in one method may have swallowed the next.
 		if n.HasError() {

@@ -29,6 +29,7 @@ var Language = &lang.Language{
 			"str": "string", "int": "number", "float": "number", "bool": "bool", "dict": "map", "type": "class",
 			"list": "list", "tuple": "list", "set": "list", "frozenset": "list",
 		},
+		Accessors: []string{"setter", "deleter"},
 		CatchAll:  []string{"builtins.Exception", "builtins.BaseException"},
 		Operators: map[string]string{"&": "__and__", "|": "__or__", "~": "__invert__", "+": "__add__", "/": "__truediv__", "==": "__eq__"},
 	},

@@ -1,0 +1,133 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/logic"
+)
+
+// This file bounds how far a request is followed. In a handler, whatever lies past
+// its opening counts as its work, and in a guard as unknown, so a bound can only
+// make a verdict weaker.
+
+const (
+	// OpeningFuel and OpeningDepth bound the steps taken and the calls followed.
+	OpeningFuel  = 20_000
+	OpeningDepth = 8
+	// Each test of data can double a formula, so each call may make only so many:
+	// the handler itself, a function that is given the caller, and any other.
+	handlerTests, relatedTests, unrelatedTests = 40, 20, 5
+	// guardTests is how many the guards may make in all before their helpers get no more.
+	guardTests = 80
+	// nearHandler is how many calls from its handler a write is always part of its work.
+	nearHandler = 2
+)
+
+// Handle runs call as the request's handler.
+func (m *Machine) Handle(call func() Value) Value {
+	return m.observer.Handle(func() Value {
+		rest, try, tests := max(0, m.fuel-OpeningFuel), m.try, m.tests
+		m.fuel, m.opening, m.try, m.tests = m.fuel-rest, m.frame.depth+1, nil, 0
+		clear(m.asked)
+		result := call()
+		m.fuel, m.opening, m.try, m.tests = max(m.fuel, 0)+rest, 0, try, tests
+		return result
+	})
+}
+
+// handlerDepth counts the scanned functions in progress, from the handler on.
+func (m *Machine) handlerDepth() (depth int) {
+	for f := m.frame; m.InHandler() && f != nil && f.depth >= m.opening; f = f.parent {
+		if !f.scope.file.Library {
+			depth++
+		}
+	}
+	return depth
+}
+
+// allowTests sets how many tests of data a new frame may make. A guard that a library
+// calls, or that may lead on to the handler, has no limit of its own.
+func (m *Machine) allowTests(f *frame, this Value, args Args) {
+	fn := f.scope.fn
+	switch {
+	case !m.InRequest() || fn.Library() || fn.Decl.Name == "":
+		return
+	case m.InHandler():
+		if m.handlerDepth() < 2 {
+			return
+		}
+	case fn.Wrapped != nil, m.Profile.Hooks[fn.Decl.Name] != "", f.parent.scope.file.Library && fn.binding == bindInstance, f.parent.scope.fn == nil:
+		return
+	}
+	f.related = slices.ContainsFunc(append(args.all(), this), m.bearsOnCaller)
+	switch f.lastTest = m.tests + unrelatedTests; {
+	case m.tests > guardTests:
+		f.lastTest = m.tests
+	case f.related:
+		f.lastTest = m.tests + relatedTests
+	}
+}
+
+// bearsOnCaller reports whether a value is the caller, the request, or an object that holds the request.
+func (m *Machine) bearsOnCaller(v Value) bool {
+	isRequest := func(v Value) bool { return m.marked(v, requestMark) }
+	o, _ := v.(*Object)
+	return m.taintOf(v, 0)&(FromCaller|FromCredential) != 0 || o != nil && (isRequest(o) || slices.ContainsFunc(o.fields.values, isRequest))
+}
+
+// countTest notes a new test of data, and cuts short the innermost call that has made too many.
+func (m *Machine) countTest() {
+	if m.tests++; m.tests > handlerTests && m.InHandler() {
+		m.fuel = 0
+	}
+	for f := m.frame; m.cut == nil && f != nil && f.depth >= m.opening; f = f.parent {
+		if f.lastTest != 0 && m.tests > f.lastTest {
+			m.cut = f
+		}
+	}
+}
+
+// widenTests gives the calls in progress more room, since one of them has asked about the caller.
+func (m *Machine) widenTests() {
+	for f := m.frame; f != nil && f.depth >= m.opening; f = f.parent {
+		if f.lastTest != 0 && !f.related {
+			f.related, f.lastTest = true, f.lastTest+relatedTests-unrelatedTests
+		}
+	}
+}
+
+// finishCut ends a call that was cut short: the paths that had not left it return an unknown value.
+func (m *Machine) finishCut(f *frame, entered logic.Formula, raised []Alt, from []Value) Value {
+	m.cut, m.pc = nil, entered
+	for _, exit := range slices.Concat(f.returns, raised) {
+		m.pc = m.Logic.Without(m.pc, exit.When)
+	}
+	if !f.related && !slices.ContainsFunc(from, m.isConstant) {
+		m.intricate[f.scope.fn.Decl] = true
+	}
+	return m.unfinished(f, from)
+}
+
+// skips reports whether a call would only be cut short, as one like it was.
+func (m *Machine) skips(f *frame, args Args) bool {
+	return f.lastTest != 0 && !f.related && m.intricate[f.scope.fn.Decl] && !slices.ContainsFunc(args.all(), m.isConstant)
+}
+
+// unfinished is the result of a call that is not followed to its end. If it was
+// given nothing but the caller, what it returns is taken to describe the caller.
+func (m *Machine) unfinished(f *frame, from []Value) Value {
+	name := f.scope.fn.Decl.Name
+	m.observer.Cut(name, f.related)
+	result := m.Unknown(name, from...)
+	switch result.cut = !m.InHandler(); {
+	case f.related && result.Taint&^FromCaller == 0:
+		result.Taint, result.cut = FromCaller, true
+	case m.InHandler():
+		result.Taint = result.Taint&FromCaller | FromRequest
+	case f.related:
+		result.Taint = FromLibrary
+	case result.Taint == FromSetup:
+		result.Taint = 0
+	}
+	return result
+}
