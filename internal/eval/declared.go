@@ -167,7 +167,7 @@ func (m *Machine) field(o *Object, name string) Value {
 	}
 	var v Value
 	first := func() {
-		o.fields.put(m, name, m.Unknown(name)) // Ends a cycle.
+		o.fields.put(m, name, m.Collaborator(name, nil)) // Ends a cycle.
 		if o.Fill != nil {
 			v = o.Fill(owner, field)
 		}

@@ -93,7 +93,7 @@ var (
 	codePoint  = regexp.MustCompile(`^\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4})`)
 	oneOf      = regexp.MustCompile(`^\[(\\[^\w]|[^\\^])\]$`)
 	groupName  = regexp.MustCompile(`^\(\?P?<(\w+)>`)
-	plainWords = regexp.MustCompile(`^[\w/|-]*$`)
+	plainWords = regexp.MustCompile(`^(?:[\w/|-]|\\?\.\w)*$`)
 	escapes    = strings.NewReplacer("*", "%2A", "?", "%3F", "{", "%7B", "}", "%7D", "\x00", Unresolved)
 )
 
