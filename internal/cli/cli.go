@@ -18,10 +18,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/whocan-dev/whocan/internal/config"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/report"
 	"github.com/whocan-dev/whocan/internal/scan"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // The exit statuses. Status 1 is kept for a gate that fails.
@@ -137,7 +137,7 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-	if nearest := config.Nearest(unknown.GetSpecifiedName(), names); nearest != "" {
+	if nearest := spelling.Nearest(unknown.GetSpecifiedName(), names); nearest != "" {
 		return fmt.Errorf("%w; did you mean --%s?", err, nearest)
 	}
 	return err

@@ -14,6 +14,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/config"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/report"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 const maxRolesListed = 30
@@ -104,7 +105,7 @@ func (a *App) warnOfUnnamedRole(role string, endpoints []matrix.Endpoint) {
 	if len(known) > 0 {
 		advice = "Known roles and permissions: " + assess.Some(known, maxRolesListed) + "."
 	}
-	if nearest := config.Nearest(role, append(known, assess.Anonymous, assess.SignedIn)); nearest != "" {
+	if nearest := spelling.Nearest(role, append(known, assess.Anonymous, assess.SignedIn)); nearest != "" {
 		advice = fmt.Sprintf("Did you mean %q? %s", nearest, advice)
 	}
 	a.warn("warning: no endpoint names %q, so it opens nothing beyond signing in.\n%s", role, advice)

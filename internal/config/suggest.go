@@ -4,28 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // Hint follows a word that is not among the valid ones. It names the one that was
 // probably meant or, if none is close, all of them.
 func Hint(word string, valid []string) string {
-	if nearest := Nearest(word, valid); nearest != "" {
+	if nearest := spelling.Nearest(word, valid); nearest != "" {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	return "use one of " + strings.Join(valid, ", ")
-}
-
-// Nearest returns the valid word that word is a slip for, or "" if none is close.
-func Nearest(word string, valid []string) string {
-	nearest, least := "", 3
-	if len(word) < 4 {
-		least = 2
-	}
-	for _, v := range valid {
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(v)); d < least {
-			nearest, least = v, d
-		}
-	}
-	return nearest
 }

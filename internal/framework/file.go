@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/source"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 const maxFileSize = 8 << 20
@@ -112,7 +113,7 @@ func (f *File) readShape(text []byte) bool {
 func (f *File) looksFull() bool {
 	architecture := f.root.member("architecture")
 	authorization := architecture.member("security").member("authorization")
-	return slices.ContainsFunc(f.root.children, func(n *node) bool { return Nearest(n.key, []string{"schema_version"}) != "" }) ||
+	return slices.ContainsFunc(f.root.children, func(n *node) bool { return spelling.Nearest(n.key, []string{"schema_version"}) != "" }) ||
 		architecture.member("library").hasAny("modules", "functions", "methods", "constants", "unseen_bases") ||
 		architecture.member("routing").hasAny("annotated", "programmed") ||
 		authorization.hasAny("mechanisms", "vocabulary", "rule_types", "rule_files") ||

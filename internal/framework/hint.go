@@ -7,6 +7,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // A translator turns a plain file's pattern into that of a Hint, or into "" if it is not a name.
@@ -24,7 +26,7 @@ var searchTypes = map[string]translator{
 
 func whyNotNamed(searchType string) string {
 	reason := fmt.Sprintf("a %q search is not for the name of a guard", searchType)
-	if meant := Nearest(searchType, slices.Sorted(maps.Keys(searchTypes))[1:]); meant != "" {
+	if meant := spelling.Nearest(searchType, slices.Sorted(maps.Keys(searchTypes))[1:]); meant != "" {
 		reason += fmt.Sprintf("; did you mean %q?", meant)
 	}
 	return reason

@@ -1,6 +1,10 @@
 package framework
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/spelling"
+)
 
 // patternKeys are the keys under which the plain shapes list what to search for.
 var patternKeys = []string{"pattern", "patterns", "signature", "signatures"}
@@ -28,7 +32,7 @@ func (f *File) readPlain() {
 			for _, child := range section.children {
 				if child.key == "authorization" {
 					f.readGroups(child, child.key)
-				} else if Nearest(child.key, []string{"authorization"}) != "" {
+				} else if spelling.Nearest(child.key, []string{"authorization"}) != "" {
 					f.ignore(child, "%s", Unknown("key", child.key, []string{"authorization"}))
 				}
 			}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // A Remark is a message about one place in a file.
@@ -82,21 +82,10 @@ func (l lineIndex) position(offset int) (line, column int) {
 func Unknown(what, word string, valid []string) string {
 	const maxListed = 25
 	message := fmt.Sprintf("unknown %s %q", what, word)
-	if meant := Nearest(word, valid); meant != "" {
+	if meant := spelling.Nearest(word, valid); meant != "" {
 		return fmt.Sprintf("%s; did you mean %q?", message, meant)
 	} else if len(valid) <= maxListed {
 		return message + "; use one of " + strings.Join(valid, ", ")
 	}
 	return message
-}
-
-// Nearest returns the valid word that word is a slip for, or "" if none is close.
-func Nearest(word string, valid []string) string {
-	meant, least := "", min(3, 1+len(word)/2)
-	for _, v := range valid {
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(v)); d < least {
-			meant, least = v, d
-		}
-	}
-	return meant
 }

@@ -114,3 +114,35 @@ func TestLeastModels(t *testing.T) {
 		}
 	})
 }
+
+// comparison is a formula whose size is exponential in the order that its atoms have.
+func comparison(s *Space, pairs int) Formula {
+	f := False
+	for i := range pairs {
+		f = s.Or(f, s.And(s.Var(Atom(i)), s.Var(Atom(pairs+i))))
+	}
+	return f
+}
+
+func TestWithinAbandonsWhatTakesTooLong(t *testing.T) {
+	s := NewSpace()
+	if s.Within(1000, func() { comparison(s, 40) }) {
+		t.Error("an exponential formula was finished in 1000 steps")
+	}
+	if !s.Within(1000, func() { comparison(s, 3) }) {
+		t.Error("a small formula was abandoned")
+	}
+}
+
+func TestForgetKeepsTheFormulasOverOtherAtoms(t *testing.T) {
+	s := NewSpace()
+	kept := s.And(s.Var(-1), s.Not(s.Var(-2)))
+	before := comparison(s, 15)
+	s.Forget(func(a Atom) bool { return a >= 0 })
+	if after := comparison(s, 15); after > 2*before {
+		t.Errorf("formula %d was made after %d, so nothing was reused", after, before)
+	}
+	if again := s.Without(s.Var(-1), s.Var(-2)); again != kept || len(s.Atoms(kept)) != 2 {
+		t.Errorf("the kept formula was %d and is now %d, over %v", kept, again, s.Atoms(kept))
+	}
+}

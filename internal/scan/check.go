@@ -7,6 +7,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // Definitions returns the built-in definitions and those in the folders, which must pass CheckDefinition.
@@ -45,7 +46,7 @@ func checkLanguages(f *framework.File) (known []*lang.Language) {
 			known = append(known, languages[found])
 		case name == "":
 			// The loader has reported it.
-		case f.Plain && framework.Nearest(name, names) == "":
+		case f.Plain && spelling.Nearest(name, names) == "":
 			// Plain files are written for other tools too, but a slip would silently lose their hints.
 			f.Ignore(path, "%s", framework.Unknown("language", name, names))
 		default:

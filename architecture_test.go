@@ -1,0 +1,105 @@
+package whocan_test
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/scan"
+)
+
+const internal = "github.com/whocan-dev/whocan/internal/"
+
+// eachFile parses the Go files under internal, less tests, and names each one's package as ARCHITECTURE.md does.
+func eachFile(t *testing.T, visit func(pkg, name string, file *ast.File)) {
+	err := fs.WalkDir(os.DirFS("internal"), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path.Join("internal", name), nil, 0)
+		if err == nil {
+			visit(path.Dir(name), name, file)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// The table in ARCHITECTURE.md is the rule: each row names a package and those that it may import.
+func TestImportsFollowTheArchitecture(t *testing.T) {
+	text, err := os.ReadFile("ARCHITECTURE.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	allowed := map[string][]string{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z/]+)` \\|[^|]*\\|([^|]*)\\|$").FindAllStringSubmatch(string(text), -1) {
+		uses := regexp.MustCompile(`[a-z/]+`).FindAllString(row[2], -1)
+		for _, used := range uses {
+			if _, above := allowed[used]; !above {
+				t.Errorf("ARCHITECTURE.md lets %s import %s, which does not stand above it", row[1], used)
+			}
+		}
+		allowed[row[1]] = uses
+	}
+	eachFile(t, func(pkg, name string, file *ast.File) {
+		uses, listed := allowed[pkg]
+		if !listed {
+			t.Errorf("ARCHITECTURE.md does not list %s", pkg)
+		}
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			if used, own := strings.CutPrefix(imported, internal); own && !slices.Contains(uses, used) {
+				t.Errorf("%s imports %s, which ARCHITECTURE.md does not allow", name, used)
+			}
+			if (imported == "C" || strings.Contains(imported, "tree-sitter")) && pkg != "lang/syntax" {
+				t.Errorf("%s imports %s, which only lang/syntax may", name, imported)
+			}
+		}
+	})
+}
+
+func TestGoKnowsNoFrameworkNames(t *testing.T) {
+	definitions, err := framework.Load(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Names of one word, such as Order or View, are ordinary English too.
+	compound := regexp.MustCompile(`[a-z][A-Z]|[a-z]_[a-z]`)
+	names := []string{"springframework", "django"}
+	for _, language := range scan.Languages() {
+		profile := framework.Merge(definitions, language.Name)
+		known := profile.Types()
+		for pattern := range profile.Mechanisms {
+			known = append(known, strings.TrimPrefix(pattern, "@"))
+		}
+		for _, name := range known {
+			if simple := program.SimpleName(name); compound.MatchString(simple) && !strings.HasPrefix(name, "java.") {
+				names = append(names, regexp.QuoteMeta(simple))
+			}
+		}
+	}
+	if !slices.Contains(names, "PreAuthorize") || !slices.Contains(names, "login_required") {
+		t.Fatalf("the definitions' names were not gathered: %v", names)
+	}
+	forbidden := regexp.MustCompile(`\b(` + strings.Join(names, "|") + `)\b`)
+	eachFile(t, func(_, name string, file *ast.File) {
+		ast.Inspect(file, func(n ast.Node) bool {
+			if literal, ok := n.(*ast.BasicLit); ok && forbidden.MatchString(literal.Value) {
+				t.Errorf("%s names %s, which belongs in a definition", name, forbidden.FindString(literal.Value))
+			}
+			return true
+		})
+	})
+}

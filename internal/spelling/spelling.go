@@ -1,0 +1,22 @@
+// Package spelling suggests what a mistyped word was meant to be.
+package spelling
+
+import (
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns the valid word that word is a slip for, or "" if none is close.
+func Nearest(word string, valid []string) string {
+	nearest, least := "", 3
+	if len(word) < 4 {
+		least = 2
+	}
+	for _, v := range valid {
+		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(v)); d < least {
+			nearest, least = v, d
+		}
+	}
+	return nearest
+}
