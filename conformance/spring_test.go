@@ -54,6 +54,7 @@ func TestSpring(t *testing.T) {
 		{name: "webflux", app: "spring-webflux"},
 		{name: "default", app: "spring-default", csrf: true},
 		{name: "unsecured", app: "spring-unsecured"},
+		{name: "interception", app: "spring-interception"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			check(t, scan.Options{Dir: local(t, "apps", tc.app), Set: tc.settings}, func(work string) oracle.Observation {

@@ -1,0 +1,56 @@
+package guards
+
+import (
+	"maps"
+
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/logic"
+)
+
+// stage runs one link of a chain, and goes on only where that link calls proceed. Links
+// thus run one after another, and the rest of the chain runs once however often it is called.
+func (t *trial) stage(a eval.Args) eval.Value {
+	t.m.Resume(t.runLink(a.At(0)), func() {})
+	return eval.Nil{}
+}
+
+// stageIfSelective is stage for a link that is passed over, with all that it did,
+// unless it tells some callers from others. Most filters have nothing to do with
+// access, and what cannot be followed in them should not make every route unknown.
+func (t *trial) stageIfSelective(a eval.Args) eval.Value {
+	s, before, entered := t.m.Logic, *t, t.m.Path()
+	sought := maps.Clone(t.annotated.container.Sought)
+	proceeded := t.runLink(a.At(0))
+	passing := t.eliminate(proceeded, logic.Exists, eval.Data)
+	ifAnyoneDoes := t.eliminate(passing, logic.Exists, eval.SignedIn, eval.Role, eval.Permission)
+	if s.And(ifAnyoneDoes, t.eliminate(entered, logic.Exists, eval.Data)) == passing {
+		before.readMethod, before.readPath, before.missed = t.readMethod, t.readPath, t.missed
+		*t, proceeded = before, entered
+		t.annotated.container.Sought = sought
+	}
+	t.m.Resume(proceeded, func() {})
+	return eval.Nil{}
+}
+
+// runLink returns where a link passed the request on. What the caller chose in order to get through no longer matters.
+func (t *trial) runLink(link eval.Value) logic.Formula {
+	outer := t.proceeded
+	t.proceeded = logic.False
+	t.stages++
+	t.answer(func() eval.Value { return t.m.Call(link, eval.Args{}) }, false)
+	t.stages--
+	proceeded := t.proceeded
+	t.proceeded = outer
+	return t.m.Logic.Eliminate(proceeded, func(id logic.Atom) logic.Fate {
+		if t.m.Atom(id).Kind == eval.Data {
+			return logic.Exists
+		}
+		return logic.Keep
+	})
+}
+
+func (t *trial) proceed(eval.Args) eval.Value {
+	t.proceeded = t.m.Logic.Or(t.proceeded, t.m.Path())
+	t.m.Keep(logic.False)
+	return eval.Nil{}
+}
