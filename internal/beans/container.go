@@ -15,7 +15,6 @@ import (
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
-	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/settings"
 )
 
@@ -23,13 +22,15 @@ import (
 type Container struct {
 	Finder   *annotation.Finder
 	Settings *settings.Settings
+	// Sought holds the annotation types that code has looked for by reflection, until it is cleared.
+	Sought map[string]bool
 
 	m         *eval.Machine
 	def       *framework.Components
 	classPath *build.ClassPath
 	// application is the class that starts the service. Without one, every package is scanned.
 	application *eval.Class
-	packages    []string
+	scans       []scan
 	imported    map[*eval.Class]logic.Formula
 	// unseen names the imported configuration classes that are not in the scanned code.
 	unseen         []string
@@ -41,6 +42,8 @@ type Container struct {
 	expressions    map[expressionKey]*ir.Node
 	// announcing is true while the settings that are read can decide the rules of every route.
 	announcing bool
+	// late holds the listeners that wait for the end of start-up.
+	late []func()
 }
 
 // A Bean is a component, or what one of a component's factory methods makes.
@@ -57,7 +60,7 @@ type Bean struct {
 // New makes the container of the service that application starts, which may be nil.
 func New(m *eval.Machine, def *framework.Components, application *eval.Class, classPath *build.ClassPath, values *settings.Settings) *Container {
 	c := &Container{
-		Finder: annotation.New(m, def.Alias), Settings: values, m: m, def: def, classPath: classPath, application: application,
+		Finder: annotation.New(m, def.Alias), Settings: values, Sought: map[string]bool{}, m: m, def: def, classPath: classPath, application: application,
 		imported: map[*eval.Class]logic.Formula{}, components: map[*eval.Class]*Bean{}, byType: map[string][]*Bean{}, byName: map[string]*Bean{},
 		expressions: map[expressionKey]*ir.Node{}, announcing: true,
 	}
@@ -68,7 +71,7 @@ func New(m *eval.Machine, def *framework.Components, application *eval.Class, cl
 
 // Start finds the configuration: the packages that are scanned, the classes that are imported and the factory methods.
 func (c *Container) Start() {
-	c.configurations = c.Annotated(slices.Concat(c.def.Applications, c.def.AlwaysScanned, c.def.Factories, c.def.Imports, c.def.ScanPackages)...)
+	c.configurations = c.Annotated(slices.Concat(c.def.Applications, c.def.AlwaysScanned, c.def.Factories, c.def.Imports, c.def.ScanPackages, c.def.ScanGroups)...)
 	c.readRegistries()
 	if c.application != nil {
 		c.imported[c.application] = logic.True
@@ -90,8 +93,22 @@ func (c *Container) Start() {
 	}
 }
 
-// Quiet stops reporting the settings that components read, once the rules are built.
-func (c *Container) Quiet() { c.announcing = false }
+// Finish ends start-up, once the rules are built. It stops reporting the settings that
+// components read, and calls the listeners of those that have been made.
+func (c *Container) Finish() {
+	c.announcing = false
+	for _, listen := range c.late {
+		c.m.Setup(listen)
+	}
+}
+
+// ConfigurationFiles lists the files that may hold configuration classes.
+func (c *Container) ConfigurationFiles() (files []string) {
+	for _, class := range c.configurations {
+		files = append(files, class.File().Path)
+	}
+	return slices.Compact(files)
+}
 
 // Annotated lists the classes of the files that may carry one of the annotations.
 func (c *Container) Annotated(entries ...string) []*eval.Class {
@@ -127,6 +144,9 @@ func (c *Container) readRegistries() {
 
 func (c *Container) bring(class *eval.Class, when logic.Formula) {
 	c.imported[class] = c.m.Logic.Or(c.imported[class], when)
+	if bean := c.components[class]; bean != nil {
+		bean.when = nil // It was worked out without this way in.
+	}
 	if !slices.Contains(c.configurations, class) {
 		c.configurations = append(c.configurations, class)
 	}
@@ -137,19 +157,15 @@ func (c *Container) follow(class *eval.Class) {
 	written := class.Decl.Annotations
 	scans := c.Finder.First(class, written, slices.Concat(c.def.ScanPackages, c.def.Applications)...) != nil
 	imports := c.Finder.Values(class, written, c.def.Imports)
-	if !scans && len(imports) == 0 && len(class.Decl.Classes) == 0 || c.When(c.Component(class)) == logic.False {
+	groups := c.Finder.Values(class, written, c.def.ScanGroups)
+	if !scans && len(groups)+len(imports) == 0 && len(class.Decl.Classes) == 0 || c.When(c.Component(class)) == logic.False {
 		return
 	}
-	before := len(c.packages)
-	for _, v := range c.Finder.Values(class, written, c.def.ScanPackages) {
-		c.packages = append(c.packages, settings.Split(c.Settings.Resolve(c.m.TextOf(v)))...)
+	if scans {
+		c.addScan(class, func(entries []string) []eval.Value { return c.Finder.Values(class, written, entries) })
 	}
-	for _, v := range c.Finder.Values(class, written, c.def.ScanClasses) {
-		name := eval.NameOf(v)
-		c.packages = append(c.packages, strings.TrimSuffix(name, "."+program.SimpleName(name)))
-	}
-	if scans && len(c.packages) == before {
-		c.packages = append(c.packages, class.File().Package)
+	for _, nested := range groups {
+		c.addScan(class, func(entries []string) []eval.Value { return c.nestedValues(nested, entries) })
 	}
 	for _, inner := range c.m.ClassesOf(class.File()) {
 		if _, isImported := c.imported[class]; isImported && inner.Outer == class && c.stereotyped(inner) {
@@ -165,19 +181,12 @@ func (c *Container) follow(class *eval.Class) {
 	}
 }
 
-// Scanned reports whether the container looks for components where a class stands.
-func (c *Container) Scanned(class *eval.Class) bool {
-	own := class.File().Package
-	return c.application == nil || slices.ContainsFunc(c.packages, func(scanned string) bool {
-		if i := strings.IndexAny(scanned, "*"+eval.Hole); i >= 0 {
-			return strings.HasPrefix(own+".", scanned[:i])
-		}
-		return scanned == "" || own == scanned || strings.HasPrefix(own, scanned+".")
-	})
-}
-
 func (c *Container) stereotyped(class *eval.Class) bool {
-	return c.Finder.First(class, class.Decl.Annotations, slices.Concat(c.def.Stereotypes, c.def.Applications)...) != nil
+	stereotypes := slices.Concat(c.def.Stereotypes, c.def.Applications)
+	for _, conditional := range c.def.ConditionalStereotypes {
+		stereotypes = append(stereotypes, conditional.Annotations...)
+	}
+	return c.Finder.First(class, class.Decl.Annotations, stereotypes...) != nil
 }
 
 // Component returns the bean that the container makes of a class, or nil. Its conditions may still rule it out.
@@ -186,8 +195,7 @@ func (c *Container) Component(class *eval.Class) *Bean {
 		return bean
 	}
 	_, isImported := c.imported[class]
-	bound := c.Finder.First(class, class.Decl.Annotations, c.def.Bindings...) != nil
-	if !isImported && !bound && (!c.stereotyped(class) || !c.Scanned(class)) {
+	if !isImported && !c.bound(class) && (!c.stereotyped(class) || !c.Scanned(class)) {
 		return nil
 	}
 	bean := &Bean{Name: defaultName(class.Decl.Name), Class: class}
@@ -254,14 +262,15 @@ func (c *Container) When(b *Bean) logic.Formula {
 	when := logic.True
 	if b.factory != nil {
 		when = c.When(c.Component(b.Class))
-	} else if via, isImported := c.imported[b.Class]; isImported && (!c.stereotyped(b.Class) || !c.Scanned(b.Class)) {
-		when = via
+	} else if !c.bound(b.Class) {
+		when = c.m.Logic.Or(c.imported[b.Class], c.found(b.Class))
 	}
+	when = c.m.Logic.And(when, c.unseenConditions(b))
 	on, written := b.written()
 	for _, condition := range c.def.Conditions {
 		for _, a := range c.Finder.All(on, written, condition.Annotations...) {
 			if when != logic.False {
-				c.m.Setup(func() { when = c.m.Logic.And(when, c.m.Truth(c.m.CallSymbol(condition.Test, a, c.typeOf(b)))) })
+				when = c.m.Logic.And(when, c.test(condition.Test, a, c.typeOf(b)))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/settings"
 )
 
@@ -118,6 +119,26 @@ func (c *Container) start(o *eval.Object) {
 	if len(c.m.Order(o.Class)) > 1 && c.def.Prepare != "" {
 		c.m.CallSymbol(c.def.Prepare, o)
 	}
+	for _, fn := range methods {
+		c.listen(o, fn)
+	}
+}
+
+// listen calls a method that waits for the end of start-up, or has it called then.
+func (c *Container) listen(o *eval.Object, fn *eval.Func) {
+	events := c.Finder.Values(fn.Class(), fn.Decl.Annotations, c.def.Listeners)
+	if len(fn.Decl.Params) == 1 && slices.ContainsFunc(c.def.StartEvents, func(name string) bool { return program.SimpleName(name) == fn.Decl.Params[0].Type.Text }) {
+		events = append(events, c.m.TypeIn(fn.Class().Scope(), fn.Decl.Params[0].Type))
+	}
+	if fn.Decl.Flags&ir.Private != 0 || !slices.ContainsFunc(events, func(event eval.Value) bool { return slices.Contains(c.def.StartEvents, eval.NameOf(event)) }) {
+		return
+	}
+	call := func() { c.m.Call(&eval.Bound{Receiver: o, Func: fn}, c.arguments(fn, "")) }
+	if c.announcing {
+		c.late = append(c.late, call)
+	} else {
+		call()
+	}
 }
 
 func (c *Container) arguments(fn *eval.Func, prefix string) (args eval.Args) {
@@ -151,6 +172,11 @@ func (c *Container) inject(owner *eval.Class, v *ir.Var, written []*ir.Annotatio
 	if len(v.Type.List) == 1 && (c.kind(v.Type) == "list" || slices.Contains(c.def.Providers, v.Type.Text)) {
 		if element, ok := c.m.TypeIn(owner.Scope(), v.Type.List[0]).(*eval.Class); ok {
 			return c.list(c.Of(element))
+		}
+	}
+	if len(v.Type.List) == 2 && c.kind(v.Type) == "map" && c.kind(v.Type.List[0]) == "string" {
+		if element, ok := c.m.TypeIn(owner.Scope(), v.Type.List[1]).(*eval.Class); ok && len(c.Of(element)) > 0 {
+			return c.mapOf(c.Of(element))
 		}
 	}
 	if c.kind(v.Type) != "" {
@@ -200,6 +226,15 @@ func (c *Container) list(beans []*Bean) *eval.List {
 		}
 	}
 	return list
+}
+
+// mapOf holds the instances of beans by name, each under its condition.
+func (c *Container) mapOf(beans []*Bean) *eval.Map {
+	entries := c.m.NewMap()
+	for _, b := range beans {
+		c.m.Under(c.When(b), func() { c.m.Call(c.m.Builtin("put"), eval.With(entries, b.Name, c.Instance(b))) })
+	}
+	return entries
 }
 
 var placeholderKey = regexp.MustCompile(`\$\{([^:}]+)`)

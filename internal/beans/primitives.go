@@ -41,10 +41,12 @@ var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
 	"enabled": func(c *Container, a eval.Args) eval.Value {
 		return eval.Bool(c.Enabled(eval.NameOf(a.At(0)), func(*eval.Annotation) logic.Formula { return logic.True }))
 	},
-	"hasApplication": func(c *Container, _ eval.Args) eval.Value { return eval.BoolOf(c.application != nil) },
-	"excluded":       (*Container).excluded,
-	"unseenImports":  func(c *Container, _ eval.Args) eval.Value { return c.texts(c.unseen) },
-	"setting":        (*Container).setting,
+	"callsBlindly":      (*Container).callsBlindly,
+	"hasApplication":    func(c *Container, _ eval.Args) eval.Value { return eval.BoolOf(c.application != nil) },
+	"excluded":          (*Container).excluded,
+	"unseenImports":     func(c *Container, _ eval.Args) eval.Value { return c.texts(c.unseen) },
+	"unseenAnnotations": (*Container).unseenAnnotations,
+	"setting":           (*Container).setting,
 	"settingList": func(c *Container, a eval.Args) eval.Value {
 		values, _ := c.Settings.List(a.Text(0))
 		return c.texts(values)
@@ -133,6 +135,48 @@ func (c *Container) bean(a eval.Args) eval.Value {
 	return c.ofType(typ, "")
 }
 
+// callsBlindly is callsBlindly(object, callee, methods...). It reports whether one of an object's
+// methods calls callee, with something other than Nil, before it can leave or reads any parameter.
+func (c *Container) callsBlindly(a eval.Args) eval.Value {
+	o, ok := a.At(0).(*eval.Object)
+	return eval.BoolOf(ok && slices.ContainsFunc(c.Methods(o.Class), func(fn *eval.Func) bool {
+		if fn.Decl.Body == nil || !slices.Contains(a.Positional[min(2, len(a.Positional)):], eval.Value(fn.Decl.Name)) {
+			return false
+		}
+		for _, n := range fn.Decl.Body.List {
+			if n.Op == ir.Call && n.A.Text == a.Text(1) && len(n.List) == 1 && n.List[0].Op != ir.Nil {
+				return !heeds(n, fn.Decl.Params)
+			}
+			if heeds(n, fn.Decl.Params) {
+				break
+			}
+		}
+		return false
+	}))
+}
+
+// heeds reports whether code reads one of the parameters, or may leave its function.
+func heeds(n *ir.Node, params []*ir.Var) bool {
+	if n == nil {
+		return false
+	}
+	reads := n.Op == ir.Name && slices.ContainsFunc(params, func(param *ir.Var) bool { return param.Name == n.Text })
+	return reads || n.Op == ir.Return || n.Op == ir.Throw || slices.ContainsFunc(n.Children(), func(child *ir.Node) bool { return heeds(child, params) })
+}
+
+// unseenAnnotations names the annotations on active configurations that nothing explains.
+func (c *Container) unseenAnnotations(eval.Args) eval.Value {
+	names := c.m.NewList()
+	for _, class := range c.configurations {
+		for _, a := range c.m.Annotations(class, class.Decl.Annotations) {
+			if bean := c.Component(class); bean != nil && a.Class == nil && !c.m.Program.Known(a.Type) {
+				c.m.Add(names, c.When(bean), a.Type)
+			}
+		}
+	}
+	return names
+}
+
 // excluded reports whether a configuration switches off a library's, whose name matches a pattern.
 func (c *Container) excluded(a eval.Args) eval.Value {
 	re, err := regexp.Compile(a.Text(0))
@@ -181,6 +225,7 @@ func (c *Container) version(a eval.Args) eval.Value {
 
 func (c *Container) findAnnotation(a eval.Args) eval.Value {
 	var found *eval.Annotation
+	c.Sought[eval.NameOf(a.At(1))] = true
 	switch on := a.At(0).(type) {
 	case *eval.Class:
 		found = c.Finder.OnClass(on, eval.NameOf(a.At(1)))

@@ -2,8 +2,11 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // This file chooses and calls methods and constructors in languages that overload them.
@@ -102,6 +105,39 @@ func (m *Machine) callMethodPrimitive(receiver Value, name string, args Args) Va
 		}
 	}
 	return nil
+}
+
+// mayUse reports whether unseen code that set-up code calls may use its arguments at once.
+// Constructors and setters are taken only to keep theirs.
+func (m *Machine) mayUse(callee *Opaque) bool {
+	name := program.SimpleName(callee.Name)
+	_, setter := propertyOf(name, "set")
+	return m.declared && !m.InRequest() && !setter && !startsUpper(name)
+}
+
+// mayFill reports whether such code may add to a collection. A utility does so only if its name says so.
+func (m *Machine) mayFill(callee *Opaque) bool {
+	name := program.SimpleName(callee.Name)
+	return m.mayUse(callee) && (!m.words.Is(framework.Utility, callee.Name) || strings.HasPrefix(name, "add") || m.words.Is(framework.Write, name))
+}
+
+// mayCall runs a callback that set-up code gives to unseen code, which may call it with anything or never.
+func (m *Machine) mayCall(callee *Opaque, callback Value) {
+	if !m.mayUse(callee) {
+		return
+	}
+	args := With(m.Unknown(callee.Name))
+	if fn, ok := callback.(*Func); ok {
+		args.Positional = nil
+		for _, param := range fn.Decl.Params {
+			args.Positional = append(args.Positional, m.Unknown(param.Name))
+		}
+	}
+	path := m.pc
+	m.Catching(func() {
+		m.Under(m.Undecided("it is not known how "+callee.Name+" calls the function that it is given", m.Site()), func() { m.Call(callback, args) })
+	})
+	m.Resume(path, func() {})
 }
 
 // accessor stands in for the getters and setters that records and code generators supply.
@@ -344,7 +380,7 @@ func (m *Machine) callReference(ref *Bound, args Args) Value {
 	case ref.Name == "new":
 		return m.Call(m.constructorOf(ref.Receiver), args)
 	case onFirst && len(args.Positional) > 0:
-		return m.invoke(args.At(0), ref.Name, args.from(1))
+		return m.invoke(args.At(0), ref.Name, args.rest())
 	}
 	return m.invoke(ref.Receiver, ref.Name, args)
 }

@@ -21,6 +21,22 @@ func listPrimitives() map[string]Primitive {
 			return joined
 		}),
 		"flatten": each(flatten),
+		// newList is toList for a list that code may add to.
+		"newList": each(func(m *Machine, a Args) Value {
+			list := toList(m, a).(*List)
+			list.growable = true
+			return list
+		}),
+		"removeWhere": changing(func(m *Machine, list *List, a Args) { m.drop(list, m.predicate(a)) }),
+		"removeAll":   changing(func(m *Machine, list *List, a Args) { m.drop(list, m.memberOf(a.arg(1))) }),
+		"retainAll": changing(func(m *Machine, list *List, a Args) {
+			m.drop(list, func(v Value) logic.Formula { return m.Logic.Not(m.contains(a.arg(1), v)) })
+		}),
+		"replaceEach": changing(func(m *Machine, list *List, a Args) {
+			m.splice(list, nil, nil, m.runPrimitive("map", a))
+		}),
+		"replaceAt": changing(func(m *Machine, list *List, a Args) { m.setItem(list, a.arg(1), a.arg(2)) }),
+		"prepend":   changing(func(m *Machine, list *List, a Args) { m.splice(list, 0.0, 0.0, m.NewList(a.arg(1))) }),
 		// placed gives a list the place that evidence should point to for it.
 		"placed": each(func(_ *Machine, a Args) Value {
 			if list, ok := a.At(0).(*List); ok {
@@ -42,7 +58,7 @@ func listPrimitives() map[string]Primitive {
 		}),
 		"disjoint": each(func(m *Machine, a Args) Value { return Bool(m.Logic.Not(m.Truth(m.intersect(a.arg(0), a.arg(1))))) }),
 		"append":   changing(appendTo),
-		"extend":   changing(func(m *Machine, list *List, a Args) { m.extend(list, m.gatherAny(a.from(1).Positional)) }),
+		"extend":   changing(func(m *Machine, list *List, a Args) { m.extend(list, m.gatherAny(a.rest().Positional)) }),
 		"insert":   changing(func(m *Machine, list *List, a Args) { m.splice(list, a.arg(1), a.arg(1), m.NewList(a.arg(2))) }),
 		"remove":   changing(remove),
 		"clear":    changing(func(m *Machine, list *List, _ Args) { m.splice(list, nil, nil, Nil{}) }),
@@ -158,10 +174,15 @@ func appendTo(m *Machine, list *List, a Args) {
 }
 
 func remove(m *Machine, list *List, a Args) {
+	m.drop(list, func(v Value) logic.Formula { return m.Equal(v, a.arg(1)) })
+}
+
+// drop takes the known elements that pass a test out of a list.
+func (m *Machine) drop(list *List, test func(Value) logic.Formula) {
 	m.edit(list)
 	for i, item := range list.Items {
-		if _, unknown := item.Value.(many); !unknown {
-			list.Items[i].When = m.Logic.Without(item.When, m.Logic.And(m.pc, m.Equal(item.Value, a.arg(1))))
+		if _, unknown := item.Value.(many); !unknown && m.spend() {
+			list.Items[i].When = m.Logic.Without(item.When, m.Logic.And(m.pc, test(item.Value)))
 		}
 	}
 }

@@ -17,6 +17,19 @@ func mapPrimitives() map[string]Primitive {
 			}
 			return entries
 		}),
+		"mapOfEntries": whole(func(m *Machine, a Args) Value {
+			entries := m.NewMap()
+			m.update(entries, m.NewList(a.Positional...))
+			return entries
+		}),
+		"pair":     whole(func(m *Machine, a Args) Value { return m.NewList(a.arg(0), a.arg(1)) }),
+		"emptyMap": whole(func(m *Machine, _ Args) Value { return m.NewMap() }),
+		// putUnknown stands for a change to one entry that is not followed.
+		"putUnknown": onMap(func(m *Machine, entries *Map, a Args) Value {
+			v := m.Unknown("an entry", a.all()...)
+			m.setItem(entries, a.arg(1), v)
+			return v
+		}),
 		"get": each(get),
 		"put": onMap(func(m *Machine, entries *Map, a Args) Value { return m.setItem(entries, a.arg(1), a.arg(2)) }),
 		"getOrPut": onMap(func(m *Machine, entries *Map, a Args) Value {

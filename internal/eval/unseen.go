@@ -99,9 +99,15 @@ func (m *Machine) escape(callee *Opaque, values []Value) {
 				m.Invoke(v, escapeHook, callee.Name)
 			}
 		case *List:
-			if len(v.Items) == 0 {
+			if len(v.Items) == 0 || v.growable && m.mayFill(callee) {
 				m.push(v, many{m.Unknown(callee.Name)})
 			}
+		case *Map:
+			if m.mayFill(callee) && v.Rest == nil {
+				v.Rest = m.Unknown(callee.Name)
+			}
+		case *Func, *Bound:
+			m.mayCall(callee, v)
 		}
 	}
 }

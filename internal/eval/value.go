@@ -56,6 +56,8 @@ type List struct {
 	Items []Alt
 	Site  matrix.Location
 	epoch int
+	// growable is true of a list that is known to be neither an array nor immutable.
+	growable bool
 }
 
 // A Map is any dictionary. Rest, if set, stands for entries that are not known.
@@ -222,8 +224,9 @@ func (a Args) prepend(v Value) Args {
 	return a
 }
 
-func (a Args) from(i int) Args {
-	a.Positional = a.Positional[min(i, len(a.Positional)):]
+// rest drops the first positional argument.
+func (a Args) rest() Args {
+	a.Positional = a.Positional[min(1, len(a.Positional)):]
 	return a
 }
 

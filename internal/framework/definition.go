@@ -97,6 +97,19 @@ type Components struct {
 	Conditions    []Condition   `json:"conditions"`
 	Settings      SettingsFiles `json:"settings"`
 	AlwaysScanned []string      `json:"always_scanned"`
+
+	// ScanGroups hold several scans, each written as a nested annotation.
+	ScanGroups []string `json:"scan_groups"`
+	// ScanFilters hold the filters that drop classes from a scan. Filter is the summary function that applies one.
+	ScanFilters []string `json:"scan_filters"`
+	Filter      string   `json:"filter"`
+	// ConditionalStereotypes make a class a component only where their test passes.
+	ConditionalStereotypes []Condition `json:"conditional_stereotypes"`
+	// ConditionPattern matches the names of annotations that are conditions, though nothing defines them.
+	ConditionPattern string `json:"condition_pattern"`
+	// StartEvents are the events that end start-up. A method hears one that it takes, or that one of Listeners names.
+	StartEvents []string `json:"start_events"`
+	Listeners   []string `json:"listeners"`
 }
 
 // A Condition is an annotation that decides whether a component exists.
@@ -146,6 +159,8 @@ type AnnotatedRouting struct {
 	ContextPaths []string `json:"context_paths"`
 	// DelegateSuffix ends the names of generated interfaces that a generated controller delegates to.
 	DelegateSuffix string `json:"delegate_suffix"`
+	// Unlisted are the names whose mention shows that a file declares routes in a way that is not read.
+	Unlisted []string `json:"unlisted"`
 	// Argument is the summary function that supplies a handler's parameter.
 	Argument string `json:"argument"`
 }

@@ -101,8 +101,8 @@ func (p *Profile) Types() []string {
 	for _, d := range p.Definitions {
 		if c := d.Architecture.Components; c != nil {
 			names = slices.Concat(names, c.Applications, c.ScanPackages, c.ScanClasses, c.Imports, c.Excludes, c.Stereotypes,
-				c.Factories, c.Injectors, c.Qualifiers, c.Primary, c.Order, c.Values, c.Bindings, c.Starters, c.AlwaysScanned, []string{c.Alias})
-			for _, condition := range c.Conditions {
+				c.Factories, c.Injectors, c.Qualifiers, c.Primary, c.Order, c.Values, c.Bindings, c.Starters, c.AlwaysScanned, c.Listeners, c.ScanGroups, []string{c.Alias})
+			for _, condition := range slices.Concat(c.Conditions, c.ConditionalStereotypes) {
 				names = append(names, condition.Annotations...)
 			}
 		}

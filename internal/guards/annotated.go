@@ -120,7 +120,7 @@ func (g *annotatedGuards) suspects(t *trial, class *eval.Class, method *eval.Fun
 	consider := func(on *eval.Class, written []*ir.Annotation) {
 		for i, a := range t.m.Annotations(on, written) {
 			switch {
-			case t.suspect(a.Type) == "", t.m.Program.Known(a.Type), g.container.Finder.First(on, written[i:i+1], g.known...) != nil:
+			case t.suspect(a.Type) == "", g.container.Sought[a.Type], t.m.Program.Known(a.Type), g.container.Finder.First(on, written[i:i+1], g.known...) != nil:
 			case g.unread(t, a):
 				t.addInert("@"+a.Class.Decl.Name, "nothing in the application reads this annotation", a.Site())
 			default:

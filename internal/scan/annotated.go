@@ -53,12 +53,38 @@ func (s *scanner) annotated(d *framework.Definition) error {
 			return err
 		}
 	}
+	if len(starts) > 0 {
+		a.reportUnlisted()
+	}
 	for at, served := range a.controllers {
 		if !served {
 			s.log.Add(matrix.Skipped, at, "This controller's routes are not listed, since no application scans its package.")
 		}
 	}
 	return nil
+}
+
+// reportUnlisted names the files that declare routes in a way, or a language, that is not read.
+func (a *annotatedScan) reportUnlisted() {
+	routing := a.definition.Architecture.Routing.Annotated
+	mentions := func(name string) func([]byte) bool {
+		return func(text []byte) bool { return bytes.Contains(text, []byte(name)) }
+	}
+	registering := a.files.Containing(a.files.Under("."), func(text []byte) bool {
+		return slices.ContainsFunc(routing.Unlisted, func(name string) bool { return mentions(name)(text) })
+	})
+	for _, name := range routing.Unlisted {
+		for _, file := range a.files.Containing(registering, mentions(name)) {
+			a.log.Add(matrix.Skipped, matrix.Location{File: file}, "Routes that are registered through %s are not listed.", name)
+		}
+	}
+	extensions := a.unreadableExtensions()
+	foreign := slices.DeleteFunc(slices.Clone(a.files.Tree.Files), func(file string) bool { return !slices.Contains(extensions, path.Ext(file)) })
+	for _, controller := range routing.Controllers {
+		for _, file := range a.files.Containing(foreign, mentions("@"+program.SimpleName(controller))) {
+			a.log.Add(matrix.Skipped, matrix.Location{File: file}, "This controller's routes are not listed, since whocan cannot read its language.")
+		}
+	}
 }
 
 func (a *annotatedScan) program(paths []string) *program.Program {
@@ -138,9 +164,10 @@ func (a *annotatedScan) service(st start, sharing, only bool) error {
 		a.log.Add(matrix.Skipped, matrix.Location{File: st.module.File}, "The service %s has no annotated routes.", svc.name)
 		return nil
 	}
+	container.MakeFillers(a.holdingRules(container.ConfigurationFiles()))
 	m.Setup(func() { m.CallSymbol(architecture.Routing.Setup) })
 	svc.judge.UseContainer(container)
-	container.Quiet()
+	container.Finish()
 	svc.mayOpen = a.unreadableRules(paths)
 	svc.mayClose = slices.Clone(svc.mayOpen)
 	if st.orphan {
@@ -157,13 +184,27 @@ func (a *annotatedScan) operations(paths []string) []openapi.Operation {
 	return openapi.Read(a.files, a.files.Tree.Files)
 }
 
+// holdingRules lists the files among paths that mention a type of URL rule.
+func (a *annotatedScan) holdingRules(paths []string) []string {
+	var types []string
+	for _, d := range a.profile.Definitions {
+		types = append(types, d.Architecture.Security.Authorization.RuleTypes...)
+	}
+	return a.files.Containing(paths, func(text []byte) bool {
+		return slices.ContainsFunc(types, func(name string) bool { return bytes.Contains(text, []byte(name)) })
+	})
+}
+
+func (a *annotatedScan) unreadableExtensions() (extensions []string) {
+	for _, d := range a.profile.Definitions {
+		extensions = append(extensions, d.Architecture.Security.Authorization.RuleFiles...)
+	}
+	return extensions
+}
+
 // unreadableRules says which of a service's files may hold URL rules that were not understood.
 func (a *annotatedScan) unreadableRules(paths []string) []string {
-	var types, extensions []string
-	for _, d := range a.profile.Definitions {
-		authorization := d.Architecture.Security.Authorization
-		types, extensions = append(types, authorization.RuleTypes...), append(extensions, authorization.RuleFiles...)
-	}
+	extensions := a.unreadableExtensions()
 	reasons := map[string]string{}
 	var candidates []string
 	for _, file := range paths {
@@ -180,9 +221,7 @@ func (a *annotatedScan) unreadableRules(paths []string) []string {
 			candidates, reasons[file] = append(candidates, file), "which has a syntax error"
 		}
 	}
-	holding := a.files.Containing(candidates, func(text []byte) bool {
-		return slices.ContainsFunc(types, func(name string) bool { return bytes.Contains(text, []byte(name)) })
-	})
+	holding := a.holdingRules(candidates)
 	var doubts []string
 	for _, file := range slices.Sorted(maps.Keys(reasons)) {
 		if slices.Contains(holding, file) || !slices.Contains(candidates, file) {

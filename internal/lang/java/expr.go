@@ -2,11 +2,15 @@ package java
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
 )
+
+// maxArray is the size of the largest new array whose elements are told apart.
+const maxArray = 32
 
 func expr(n syntax.Node) *ir.Node {
 	switch n.Kind() {
@@ -45,9 +49,20 @@ func expr(n syntax.Node) *ir.Node {
 		if value := n.Field("value"); value.Exists() {
 			return expr(value)
 		}
-		if n.Child("dimensions_expr").First().Text() == "0" {
-			return n.IRList(ir.Sequence)
+		if size, err := strconv.Atoi(n.Child("dimensions_expr").First().Text()); err == nil && size <= maxArray {
+			elements := make([]*ir.Node, size)
+			for i := range elements {
+				elements[i] = n.IR(ir.Opaque, "")
+			}
+			return n.IRList(ir.Sequence, elements...)
 		}
+	case "annotation", "marker_annotation":
+		// An annotation inside another is a map of its elements.
+		elements := annotation(n).Args
+		for i, element := range elements {
+			elements[i] = n.IR(ir.Pair, "", n.IR(ir.Str, element.Text), element.A)
+		}
+		return n.IRList(ir.Mapping, elements...)
 	case "binary_expression":
 		return binary(n)
 	case "unary_expression":

@@ -17,7 +17,7 @@ var Language = &lang.Language{
 	Skim:           skim,
 	TypeCandidates: typeCandidates,
 	Protocol: lang.Protocol{
-		Main: "main",
+		Main:             "main",
 		MissingAttribute: "java.lang.NullPointerException",
 		BadCast:          "java.lang.ClassCastException",
 		Kinds: map[string]string{

@@ -15,7 +15,7 @@ var statements = [][2]string{
 	{`f(!a || b && c != -d ? (A) e : 1 + 2);`, `(call f (choose (or (not a) (and b (not (binary == c (unary - d))))) (cast e (type A)) (binary + 1 2)))`},
 	{`i++; i >>= 2;`, `(assign + i 1) (assign >> i 2)`},
 	{`List<? extends A>[] a = {}, b;`, `(block (declare a (sequence) (type [] (type List (type A)))) (declare b (type [] (type List (type A)))))`},
-	{`f(new int[0], new A[] {a}, new int[3], new A<>(1) { void g() {} });`, `(call f (sequence) (sequence a) (opaque) (new A (type A) 1 (type A) (func g (block))))`},
+	{`f(new int[0], new A[] {a}, new int[3], new A<>(1) { void g() {} });`, `(call f (sequence) (sequence a) (sequence (opaque) (opaque) (opaque)) (new A (type A) 1 (type A) (func g (block))))`},
 	{`f(A::new, this::g, a -> a, (var a, var b) -> {});`, `(call f (methodref new A) (methodref g (this)) (lambda (declare a) (return a)) (lambda (declare a (type var)) (declare b (type var)) (block)))`},
 	{`A.super.f(); super.g(); a.<T>h();`, `(call (attr f (super))) (call (attr g (super))) (call (attr h a))`},
 	{`if (a instanceof final S s) return; else throw e;`, `(if (is s a (type S)) (return) (throw e))`},
