@@ -41,6 +41,8 @@ func (m *Machine) dispatch(callee Value, args Args) Value {
 		return m.Call(c.Func, args.prepend(c.Receiver))
 	case *Builtin:
 		return m.callBuiltin(c, args)
+	case Bool:
+		return c // What is a flag in a summary was a method in older versions of its library.
 	case *Class:
 		if !m.classMarked(c, enumMark) {
 			return m.Instantiate(c, args)
@@ -141,7 +143,7 @@ func (m *Machine) tooDeep(fn *Func) bool {
 			active++
 		}
 	}
-	return active >= maxRecursion || m.handlerDepth() > OpeningDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
+	return active >= maxRecursion || m.handlerDepth() > openingDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
 }
 
 func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {

@@ -154,6 +154,7 @@ func (m *Machine) importOf(n *ir.Node) {
 			m.missingModule(name)
 		}
 	}
+	defer m.importForEffect(scope, n, name)
 	switch module, _ := source.(*Module); {
 	case n.Text == "*":
 		scope.module.stars = append(scope.module.stars, source)
@@ -170,6 +171,27 @@ func (m *Machine) importOf(n *ir.Node) {
 			return m.lookup(source, n.B.Text)
 		}))
 	}
+}
+
+// importForEffect runs a module that is imported under a name that nothing uses.
+// Such an import is there for what the module does, such as filling a registry.
+func (m *Machine) importForEffect(scope *Scope, n *ir.Node, name string) {
+	if scope.file.Library || scope.fn != nil || n.Text == "*" || m.pc != logic.True {
+		return
+	}
+	if n.B != nil {
+		name = strings.TrimPrefix(name+"."+n.B.Text, ".")
+	}
+	if module := m.Module(name); module != nil && !module.Library && module.scope == nil && !mentions(scope.file.Body, n.Text) {
+		m.run(module)
+	}
+}
+
+// mentions reports whether code reads or writes a name, at any depth.
+func mentions(nodes []*ir.Node, name string) bool {
+	return slices.ContainsFunc(nodes, func(n *ir.Node) bool {
+		return n != nil && (n.Op == ir.Name && n.Text == name || mentions(n.Children(), name))
+	})
 }
 
 func (m *Machine) missingModule(name string) {

@@ -93,6 +93,9 @@ func (m *Machine) equal(a, b Value) logic.Formula {
 		if y, ok := b.(*Object); ok && y.Constant != "" {
 			return logic.False
 		}
+		if m.marked(a, anonymousMark) && m.marked(b, anonymousMark) {
+			return logic.True
+		}
 	case *Bound:
 		y, ok := b.(*Bound)
 		return formula(ok && *x == *y)

@@ -16,13 +16,13 @@ func objectPrimitives() map[string]Primitive {
 		"second":  whole(func(_ *Machine, a Args) Value { return a.arg(1) }),
 		"nothing": whole(func(*Machine, Args) Value { return Nil{} }),
 		"absent":  whole(func(*Machine, Args) Value { return missing{} }),
-		"unknown": whole(func(m *Machine, a Args) Value { return m.Unknown(m.TextOf(a.arg(0)), a.from(1).Positional...) }),
+		"unknown": whole(func(m *Machine, a Args) Value { return m.Unknown(m.TextOf(a.arg(0)), a.rest().Positional...) }),
 		// harmless is a decorator that changes nothing, written with arguments.
 		"harmless": {Run: func(m *Machine, _ Args) Value { return m.Builtin("first") }, Whole: true, ignoresArguments: true},
 		"equals":   whole(func(m *Machine, a Args) Value { return Bool(m.Equal(a.arg(0), a.arg(1))) }),
 		"isNil":    whole(func(m *Machine, a Args) Value { return Bool(m.Equal(a.arg(0), Nil{})) }),
 		"notNil":   whole(func(m *Machine, a Args) Value { return Bool(m.Logic.Not(m.Equal(a.arg(0), Nil{}))) }),
-		"known":    each(func(m *Machine, a Args) Value { return BoolOf(!IsUnknown(a.arg(0))) }),
+		"known":    each(func(_ *Machine, a Args) Value { return BoolOf(!IsUnknown(a.arg(0))) }),
 		"require": whole(func(m *Machine, a Args) Value {
 			m.raiseUnless(m.Truth(a.arg(0)), &External{}, "this assertion must hold")
 			return Nil{}
@@ -210,9 +210,14 @@ func subjectOf(_ *Machine, a Args) Value {
 	return subject
 }
 
-// unseenParts names a class's bases and decorators that have no summary.
+// unseenParts names the bases and decorators of a class or function that have no summary.
 func unseenParts(m *Machine, a Args) Value {
 	names := m.NewList()
+	for _, layer := range Layers(a.At(0)) {
+		if fn, ok := layer.(*Func); ok && fn.Unseen != "" {
+			m.push(names, fn.Unseen)
+		}
+	}
 	if class, ok := a.At(0).(*Class); ok {
 		for _, c := range m.Order(class) {
 			if c.Unseen && len(c.bases) == 0 {

@@ -19,11 +19,20 @@ func requestPrimitives() map[string]Primitive {
 		}),
 		"input":       each(func(m *Machine, a Args) Value { return m.inputNamed(m.Input(""), a.Text(0)) }),
 		"fromRequest": each(func(m *Machine, a Args) Value { return BoolOf(m.taintOf(a.arg(0), 0)&FromRequest != 0) }),
+		"fromCaller":  each(func(m *Machine, a Args) Value { return BoolOf(m.taintOf(a.arg(0), 0) == FromCaller) }),
 		// stored is true of an unknown value that neither the request nor the caller selects.
 		"stored": each(func(_ *Machine, a Args) Value {
 			o, ok := a.At(0).(*Opaque)
 			return BoolOf(ok && o.Taint == 0)
 		}),
+		// ofCaller is a method that leaves an attribute of the caller as it is. Of any other value, it is unknown.
+		"ofCaller": each(func(m *Machine, a Args) Value {
+			if m.taintOf(a.arg(0), 0) == FromCaller {
+				return a.arg(0)
+			}
+			return nil
+		}),
+		"surely": whole(surely),
 		// acted says that something was done, so that a redirect after it is no rejection.
 		"acted": whole(func(m *Machine, _ Args) Value {
 			if m.InHandler() {
@@ -55,6 +64,23 @@ func requestPrimitives() map[string]Primitive {
 		"report":   reporting(matrix.Unresolved),
 		"deciding": whole(func(m *Machine, _ Args) Value { return BoolOf(m.Testing() && !m.InHandler()) }),
 	}
+}
+
+// surely calls a test, and holds where that returns true whatever the caller's roles and the data.
+// Every path goes on afterwards, even one on which the test raised.
+func surely(m *Machine, a Args) Value {
+	path, passes := m.pc, logic.False
+	m.Catching(func() {
+		truth := m.Truth(m.Call(a.arg(0), Args{}))
+		passes = m.Logic.And(truth, m.pc)
+	})
+	m.pc = path
+	return Bool(m.Logic.Eliminate(m.Logic.Or(passes, m.Logic.Not(path)), func(id logic.Atom) logic.Fate {
+		if m.Atom(id).Kind == SignedIn {
+			return logic.Keep
+		}
+		return logic.ForAll
+	}))
 }
 
 // Spell prints a text with holes for a reader.

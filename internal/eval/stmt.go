@@ -62,7 +62,8 @@ func (m *Machine) exec(n *ir.Node) {
 		}
 	case ir.Assign:
 		if f.scope.classBody && !m.declared && n.A.Op == ir.Name && n.Text == "" {
-			m.bindSoon(n.A.Text, true, func() Value { return m.Eval(n.B) })
+			// A chain of assignments binds other names too, so it cannot wait.
+			m.bindSoon(n.A.Text, n.B.Op != ir.Assign, func() Value { return m.Eval(n.B) })
 		} else {
 			m.Eval(n)
 		}
@@ -218,7 +219,30 @@ func (m *Machine) Resume(paths logic.Formula, do func()) {
 	m.pc = m.Logic.Or(m.pc, others)
 }
 
+// execTry runs the final block on the paths that raise or return too, which then go on their way unless it ends them.
 func (m *Machine) execTry(n *ir.Node) {
+	f := m.frame
+	thrown, returned := len(m.thrown), len(f.returns)
+	if m.execCatching(n); n.C == nil {
+		return
+	}
+	normal := m.pc
+	thrownEnd, returnedEnd := len(m.thrown), len(f.returns)
+	for _, exit := range slices.Concat(m.thrown[thrown:], f.returns[returned:]) {
+		m.pc = m.Logic.Or(m.pc, exit.When)
+	}
+	if m.exec(n.C); m.cut != nil {
+		return
+	}
+	for _, exits := range [][]Alt{m.thrown[thrown:thrownEnd], f.returns[returned:returnedEnd]} {
+		for i := range exits {
+			exits[i].When = m.Logic.And(exits[i].When, m.pc)
+		}
+	}
+	m.Keep(normal)
+}
+
+func (m *Machine) execCatching(n *ir.Node) {
 	outer := m.try
 	if len(n.List) > 0 {
 		m.try = &tryState{}
@@ -247,7 +271,6 @@ func (m *Machine) execTry(n *ir.Node) {
 	for _, rest := range raised {
 		m.Resume(rest.When, func() { m.raiseUnless(logic.False, rest.Value, "") })
 	}
-	m.exec(n.C)
 }
 
 // catches is the condition under which a handler takes an exception.

@@ -35,35 +35,21 @@ var primitives = map[string]primitive{
 		}
 		return variables
 	}},
-	"handler": {run: (*trial).expect},
-	// stage runs one link of a chain, and goes on only where that link calls proceed. Links
-	// thus run one after another, and the rest of the chain runs once however often it is called.
-	"stage": {run: func(t *trial, a eval.Args) eval.Value {
-		outer := t.proceeded
-		t.proceeded = logic.False
-		t.stages++
-		t.answer(func() eval.Value { return t.m.Call(a.At(0), eval.Args{}) }, false)
-		t.stages--
-		// What the caller chose in order to get through no longer matters.
-		t.m.Resume(t.m.Logic.Eliminate(t.proceeded, func(id logic.Atom) logic.Fate {
-			if t.m.Atom(id).Kind == eval.Data {
-				return logic.Exists
-			}
-			return logic.Keep
-		}), func() {})
-		t.proceeded = outer
-		return eval.Nil{}
-	}},
-	"proceed": {run: func(t *trial, _ eval.Args) eval.Value {
-		t.proceeded = t.m.Logic.Or(t.proceeded, t.m.Path())
-		t.m.Keep(logic.False)
-		return eval.Nil{}
-	}},
-	"dispatch": {run: (*trial).dispatch},
+	"handler":          {run: (*trial).expect},
+	"stage":            {run: (*trial).stage},
+	"stageIfSelective": {run: (*trial).stageIfSelective},
+	"proceed":          {run: (*trial).proceed},
+	"routeMethod":      {run: func(t *trial, _ eval.Args) eval.Value { return t.route.Method }},
+	"routeClass":       {run: func(t *trial, _ eval.Args) eval.Value { return t.route.Controller }},
+	"dispatch":         {run: (*trial).dispatch},
 	"respond": {run: func(t *trial, a eval.Args) eval.Value {
 		if status, known := a.At(0).(float64); known {
 			t.respond(int(status), a.At(1))
 		}
+		return eval.Nil{}
+	}},
+	"signOut": {run: func(t *trial, _ eval.Args) eval.Value {
+		t.signsOut = t.signsOut || t.inHandler
 		return eval.Nil{}
 	}},
 	"check": {run: (*trial).check, whole: true},
@@ -174,7 +160,7 @@ func (t *trial) Enter(fn *eval.Func, receiver *eval.Object, args eval.Args) {
 	}
 }
 
-// check is check(test, mechanism, site, label, type). It calls test, reports it as a
+// check is check(test, mechanism, site, label, description, type). It calls test, reports it as a
 // guard, and returns where it passed. The mechanism is a pattern, or an object that is one.
 func (t *trial) check(a eval.Args) eval.Value {
 	at, _ := a.At(2).(matrix.Location)
@@ -184,7 +170,7 @@ func (t *trial) check(a eval.Args) eval.Value {
 	}
 	guard := t.guardOf(pattern, matrix.TypeDecorator, at)
 	if o, ok := a.At(1).(*eval.Object); ok && !o.Class.Library() {
-		guard = matrix.Guard{Type: matrix.TypeDecorator, Pattern: pattern, Framework: matrix.CustomFramework, Location: at, Description: a.Text(4)}
+		guard = matrix.Guard{Type: cmp.Or(matrix.GuardType(a.Text(5)), matrix.TypeDecorator), Pattern: pattern, Framework: matrix.CustomFramework, Location: at, Description: a.Text(4)}
 	}
 	guard.OnClass = !named
 	label := cmp.Or(a.Text(3), pattern)

@@ -2,6 +2,7 @@ package guards
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/logic"
@@ -10,7 +11,13 @@ import (
 // stage runs one link of a chain, and goes on only where that link calls proceed. Links
 // thus run one after another, and the rest of the chain runs once however often it is called.
 func (t *trial) stage(a eval.Args) eval.Value {
-	t.m.Resume(t.runLink(a.At(0)), func() {})
+	entered, earlier := t.m.Path(), len(t.steps)
+	proceeded := t.runLink(a.At(0))
+	if t.m.Logic.Implies(entered, proceeded) {
+		// A link that passes every request on gets no credit for its tests.
+		t.steps = append(t.steps[:earlier], slices.DeleteFunc(t.steps[earlier:], func(st step) bool { return !st.declared && !st.remark })...)
+	}
+	t.m.Resume(proceeded, func() {})
 	return eval.Nil{}
 }
 

@@ -25,6 +25,8 @@ type trial struct {
 	path  string
 	// guessed is true if the handler met values that are not known.
 	guessed bool
+	// signsOut is true if the handler may end the caller's session.
+	signsOut bool
 	// shallow is true if the handler is not to be run.
 	shallow bool
 
@@ -76,7 +78,9 @@ func (j *Judge) try(route *routes.Route, method, path string) verdict {
 	}
 	for _, shallow := range []bool{false, true} {
 		t := &trial{Judge: j, route: route, path: path, shallow: shallow}
-		t.method, j.trial = method, t
+		if t.method, j.trial = method, t; j.annotated != nil {
+			clear(j.annotated.container.Sought)
+		}
 		if m.Request(route.Given, t, func() {
 			t.answer(func() eval.Value { return m.CallSymbol(j.routing.Serve, view) }, false)
 			t.conclude()
@@ -136,9 +140,10 @@ func (t *trial) respond(status int, location eval.Value) {
 	switch {
 	case status >= http.StatusBadRequest:
 		o.refused = s.Or(o.refused, path)
-		if status == http.StatusUnauthorized || status == http.StatusForbidden {
+		switch status {
+		case http.StatusUnauthorized, http.StatusForbidden:
 			o.forbidden = s.Or(o.forbidden, path)
-		} else if status == http.StatusMethodNotAllowed {
+		case http.StatusMethodNotAllowed:
 			o.notAllowed = s.Or(o.notAllowed, path)
 		}
 	case status >= http.StatusMultipleChoices && status != http.StatusNotModified:

@@ -67,6 +67,10 @@ func (t *trial) conclude() {
 func (t *trial) served() logic.Formula {
 	s := t.m.Logic
 	served := s.Or(s.Or(t.inside.content, t.wrote), s.And(t.inside.redirected, t.acted))
+	if t.signsOut && t.inside.content == logic.False {
+		// Whoever is redirected by a handler that signs callers out has what they came for.
+		served = s.Or(served, t.inside.redirected)
+	}
 	if served == logic.False {
 		return s.Without(t.inside.redirected, t.inside.refused)
 	}

@@ -22,12 +22,21 @@ func Programmed(m *eval.Machine, setup func()) *Table {
 	m.Define("pathOf", eval.Primitive{Run: pathOf})
 	m.Setup(setup)
 	// Code that runs under several conditions may register one route under each.
-	var reachable []*Route
+	var reachable, prefixes []*Route
 	for _, route := range t.Routes {
 		form := route.Forms[0]
 		rival := t.Rival(route, "", form.Example())
-		if rival == nil || route.Unresolved || len(form.Variables()) > 0 && rival.Forms[0].Key() != form.Key() {
+		if rival != nil && len(form.Variables()) > 0 && rival.Forms[0].Key() != form.Key() {
+			rival = nil
+		}
+		if i := slices.IndexFunc(prefixes, route.startsWith); i >= 0 {
+			rival = prefixes[i]
+		}
+		if rival == nil || route.Unresolved {
 			reachable = append(reachable, route)
+			if route.Prefix && !route.Inexact && !route.Unresolved && route.Given == logic.True {
+				prefixes = append(prefixes, route)
+			}
 		} else if !route.Supplied && rival.View != route.View {
 			m.Program.Log.Add(matrix.Skipped, route.Site, "The route %s is never reached, since the one%s takes its requests.", form, eval.Place(rival.Site))
 		}
@@ -35,7 +44,16 @@ func Programmed(m *eval.Machine, setup func()) *Table {
 	return &Table{Routes: reachable, Ordered: true}
 }
 
-// register is route(regexes, view, site, supplied=, inexact=, facts=).
+// startsWith reports whether every form of a route starts with a form of another that has no variables.
+func (r *Route) startsWith(other *Route) bool {
+	return slices.ContainsFunc(other.Forms, func(start urlpath.Pattern) bool {
+		return len(start.Variables()) == 0 && !slices.ContainsFunc(r.Forms, func(form urlpath.Pattern) bool {
+			return !strings.HasPrefix(form.String(), start.String())
+		})
+	})
+}
+
+// register is route(regexes, view, site, supplied=, inexact=, facts=, prefix=).
 func (t *Table) register(m *eval.Machine, a eval.Args) eval.Value {
 	pieces, _ := m.Elements(a.At(0))
 	site, _ := a.At(2).(matrix.Location)
@@ -53,6 +71,7 @@ func (t *Table) register(m *eval.Machine, a eval.Args) eval.Value {
 			route := &Route{
 				Given: m.Path(), Site: site, View: a.At(1), Facts: a.Or(5, "facts"), Supplied: m.Truth(a.Or(3, "supplied")) == logic.True,
 				Inexact: !exact || m.Truth(a.Or(4, "inexact")) != logic.False, Unresolved: strings.Contains(forms[0], urlpath.Unresolved),
+				Prefix: m.Truth(a.Or(6, "prefix")) == logic.True,
 			}
 			for _, form := range forms {
 				route.Forms = append(route.Forms, urlpath.Parse(form))

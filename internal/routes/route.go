@@ -26,6 +26,8 @@ type Route struct {
 	// Inexact is true if the route may take fewer paths than its forms say, and
 	// Unresolved if a part of them could not be worked out at all.
 	Inexact, Unresolved bool
+	// Prefix is true if the route also takes every path that starts with one of its forms.
+	Prefix bool
 
 	// View is what set-up code registered. An annotated route has none, but a Method of a Controller.
 	View eval.Value

@@ -43,8 +43,7 @@ func stmt(n syntax.Node) *ir.Node {
 	case "try_statement":
 		return tryOf(n)
 	case "with_statement":
-		items := n.Child("with_clause").Map(func(item syntax.Node) *ir.Node { return expr(item.Field("value")) })
-		return n.IRList(ir.Block, append(items, block(n.Field("body")))...)
+		return withOf(n)
 	case "match_statement":
 		return matchOf(n)
 	case "global_statement", "nonlocal_statement":
@@ -57,6 +56,22 @@ func stmt(n syntax.Node) *ir.Node {
 		return definition(n)
 	}
 	return nil
+}
+
+// withOf runs each item and then the body. The standard library's suppress is a handler that does nothing.
+func withOf(n syntax.Node) *ir.Node {
+	body := block(n.Field("body"))
+	items := n.Child("with_clause").Map(func(item syntax.Node) *ir.Node { return expr(item.Field("value")) })
+	for _, item := range items {
+		if item.Op == ir.Call && item.A.Text == "suppress" && len(item.List) > 0 {
+			catch := n.IR(ir.Catch, "", n.IRList(ir.Block))
+			catch.List, item.List = item.List, nil
+			body = n.IR(ir.Try, "", body)
+			body.List = []*ir.Node{catch}
+			*item = *n.IRList(ir.Block)
+		}
+	}
+	return n.IRList(ir.Block, append(items, body)...)
 }
 
 // deletion pops an item. Of any other target, it forgets the value.
@@ -219,6 +234,10 @@ func importOf(n syntax.Node) *ir.Node {
 		default:
 			top, _, _ := strings.Cut(name, ".")
 			lowered = n.IR(ir.Import, top, n.IR(ir.Str, top))
+			if top != name {
+				// The module itself is imported too, under a name that no code can use.
+				imports.List = append(imports.List, n.IR(ir.Import, name, n.IR(ir.Str, name)))
+			}
 		}
 		if alias != "" {
 			lowered.Text = alias
