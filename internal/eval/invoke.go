@@ -122,10 +122,13 @@ func (m *Machine) mayFill(callee *Opaque) bool {
 }
 
 // mayCall runs a callback that set-up code gives to unseen code, which may call it with anything or never.
+// Callbacks inside it are not run, since nothing would end their recursion, nor any once the rules are built.
 func (m *Machine) mayCall(callee *Opaque, callback Value) {
-	if !m.mayUse(callee) {
+	if !m.mayUse(callee) || m.callingBack || m.requests > 0 {
 		return
 	}
+	m.callingBack = true
+	defer func() { m.callingBack = false }()
 	args := With(m.Unknown(callee.Name))
 	if fn, ok := callback.(*Func); ok {
 		args.Positional = nil

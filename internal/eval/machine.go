@@ -48,6 +48,9 @@ type Machine struct {
 	// FillStatic, if set, supplies a static field that is left for other code to set, or returns nil.
 	FillStatic func(owner *Class, field *ir.Var) Value
 
+	// callingBack is true while a function that was given to unseen code runs.
+	callingBack bool
+
 	state
 	protocol   *lang.Protocol
 	declared   bool
