@@ -26,7 +26,7 @@ func (m *Machine) Eval(n *ir.Node) Value {
 			return number
 		}
 	case ir.Template:
-		var text Value = ""
+		text := Value("")
 		for _, part := range n.List {
 			text = m.concat(text, m.Eval(part))
 		}
@@ -196,9 +196,10 @@ func (m *Machine) collection(n *ir.Node) Value {
 	if n.Op == ir.Mapping {
 		entries := m.NewMap()
 		for _, part := range n.List {
-			if part.Op == ir.Pair {
+			switch part.Op {
+			case ir.Pair:
 				m.setItem(entries, m.Eval(part.A), m.Eval(part.B))
-			} else if part.Op == ir.SpreadMap {
+			case ir.SpreadMap:
 				m.update(entries, m.Eval(part.A))
 			}
 		}

@@ -11,9 +11,9 @@ import (
 // make a verdict weaker.
 
 const (
-	// OpeningFuel and OpeningDepth bound the steps taken and the calls followed.
-	OpeningFuel  = 20_000
-	OpeningDepth = 8
+	// openingFuel and openingDepth bound the steps taken and the calls followed.
+	openingFuel  = 20_000
+	openingDepth = 8
 	// Each test of data can double a formula, so each call may make only so many:
 	// the handler itself, a function that is given the caller, and any other.
 	handlerTests, relatedTests, unrelatedTests = 40, 20, 5
@@ -26,7 +26,7 @@ const (
 // Handle runs call as the request's handler.
 func (m *Machine) Handle(call func() Value) Value {
 	return m.observer.Handle(func() Value {
-		rest, try, tests := max(0, m.fuel-OpeningFuel), m.try, m.tests
+		rest, try, tests := max(0, m.fuel-openingFuel), m.try, m.tests
 		m.fuel, m.opening, m.try, m.tests = m.fuel-rest, m.frame.depth+1, nil, 0
 		clear(m.asked)
 		result := call()

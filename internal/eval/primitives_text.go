@@ -58,7 +58,7 @@ func textPrimitives() map[string]Primitive {
 			if kindOf(a.At(0)) != "string" {
 				return nil
 			}
-			return m.percentFormat(a.Text(0), m.gather(a.from(1).Positional, nil))
+			return m.percentFormat(a.Text(0), m.gather(a.rest().Positional, nil))
 		}),
 	}
 }
@@ -74,7 +74,7 @@ func cutset(a Args) string {
 // for, so that an unknown text stays the same unknown.
 func reshaping(change func(string, Args) string) Primitive {
 	return each(func(m *Machine, a Args) Value {
-		for _, option := range a.from(1).Positional {
+		for _, option := range a.rest().Positional {
 			if _, unknown := option.(*Opaque); unknown {
 				return nil
 			}
@@ -211,7 +211,7 @@ func partition(find func(text, separator string) int) Primitive {
 }
 
 func join(m *Machine, a Args) Value {
-	items, known := m.Elements(m.gatherAny(a.from(1).Positional))
+	items, known := m.Elements(m.gatherAny(a.rest().Positional))
 	if !known {
 		return nil
 	}

@@ -29,10 +29,10 @@ type node struct {
 type Space struct {
 	nodes  []node
 	unique map[node]Formula
-	free []Formula
+	free   []Formula
 	// kept is how many formulas the last Forget left.
-	kept int
-	cache  [1 << 14]struct{ f, g, h, result Formula }
+	kept  int
+	cache [1 << 14]struct{ f, g, h, result Formula }
 	// Work counts the steps taken so far, for callers that bound it.
 	Work int
 	// limit, if not 0, is the Work at which Within gives up.
