@@ -33,7 +33,7 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	result.Taint &^= FromSetup
 	m.mayRaise()
 	if m.words.Is(framework.Lookup, name) && result.subject != nil {
-		m.failIfAnonymous(name, values)
+		m.failIfAnonymous(name, result.subject, args)
 	}
 	if m.words.Is(framework.Write, name) && !m.words.Is(framework.Harmless, callee.Name) {
 		// A write that has nothing to do with the request, far from the handler, is housekeeping.
@@ -122,7 +122,14 @@ func (m *Machine) givenCaller(values []Value) bool {
 }
 
 // failIfAnonymous raises where a query is given the anonymous user, which is no record.
-func (m *Machine) failIfAnonymous(name string, values []Value) {
+// A column of plain text takes it as its name.
+func (m *Machine) failIfAnonymous(name string, model *Class, args Args) {
+	values := slices.Clone(args.Positional)
+	for _, n := range args.Named {
+		if !m.words.Is(framework.TextColumn, n.Name) && !m.marked(m.classAttr(m.Order(model), n.Name), columnHook) {
+			values = append(values, n.Value)
+		}
+	}
 	for _, v := range values {
 		anonymous := m.where(v, func(alt Value) logic.Formula { return formula(m.marked(alt, anonymousMark)) })
 		m.raiseUnless(m.Logic.Not(anonymous), &External{}, name+" fails for an anonymous caller, who is no stored user")

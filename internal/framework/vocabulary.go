@@ -28,6 +28,8 @@ const (
 	Harmless Word = "harmless"
 	// Lookup names a query, which fails if it is given the anonymous user.
 	Lookup Word = "lookup"
+	// TextColumn names an argument of a Lookup that compares text, and so takes any value.
+	TextColumn Word = "text_column"
 	// Verifier names a call that finds nothing for a forged credential.
 	Verifier Word = "verifier"
 	// Raising names a Verifier or Selector that raises rather than find nothing.

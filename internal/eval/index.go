@@ -1,0 +1,82 @@
+package eval
+
+import (
+	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/logic"
+)
+
+// This file reads by position or key, and stores into the targets of assignments.
+
+func (m *Machine) index(container, key Value) Value {
+	return m.eachPresent(container, func(container Value) Value {
+		return m.Each(key, func(key Value) Value {
+			switch c := container.(type) {
+			case *Map:
+				return m.orElse(m.entry(c, key), func() Value {
+					if m.try != nil {
+						m.raiseUnless(logic.False, m.fault(m.protocol.MissingKey), "")
+					}
+					return m.Unknown("an entry", key)
+				})
+			case *List:
+				return m.element(c, key)
+			case string:
+				if i, ok := key.(float64); ok {
+					return m.slice(c, i, upperBound(i))
+				}
+			case *Class, *External, *Builtin:
+				if class, ok := c.(*Class); !ok || !m.classMarked(class, enumMark) {
+					return c // The arguments of a generic type.
+				}
+			case *Object:
+				if getter := m.lookup(c, m.protocol.GetItem); getter != (missing{}) && !m.declared {
+					return m.Call(getter, With(key))
+				}
+			case *Opaque:
+				m.mayRaise()
+				if label, ok := m.Label(key); ok {
+					return m.inputNamed(c, label)
+				}
+			}
+			return m.Unknown("an element", container, key)
+		})
+	})
+}
+
+func upperBound(i float64) Value {
+	if i == -1 {
+		return Nil{}
+	}
+	return i + 1
+}
+
+func (m *Machine) assign(target *ir.Node, v Value) {
+	switch target.Op {
+	case ir.Name:
+		m.setName(target.Text, v)
+	case ir.Declare:
+		m.frame.scope.vars.set(m, target.Text, v)
+		m.typed(v, target.B)
+	case ir.Attr:
+		m.SetAttr(m.Eval(target.A), target.Text, v)
+	case ir.Index:
+		container, key := m.Eval(target.A), m.Eval(target.B)
+		m.Each(container, func(container Value) Value { return m.setItem(container, key, v) })
+	case ir.Slice:
+		if list, ok := m.Eval(target.A).(*List); ok {
+			m.splice(list, m.evalOr(target.B), m.evalOr(target.C), v)
+		}
+	case ir.Sequence:
+		for i, part := range target.List {
+			if part.Op == ir.Spread {
+				m.assign(part.A, m.Each(v, func(v Value) Value { return m.slice(v, float64(i), upperBound(float64(i-len(target.List)))) }))
+				target = &ir.Node{List: target.List[i+1:]}
+				for j, after := range target.List {
+					m.assign(after, m.index(v, float64(j-len(target.List))))
+				}
+				return
+			}
+			m.assign(part, m.index(v, float64(i)))
+		}
+	}
+}
