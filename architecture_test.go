@@ -103,3 +103,29 @@ func TestGoKnowsNoFrameworkNames(t *testing.T) {
 		})
 	})
 }
+
+// A mistyped primitive in a summary would only give an unknown value, and so go unnoticed.
+func TestPrimitivesAreDocumentedAndExist(t *testing.T) {
+	page, err := os.ReadFile("docs/definitions.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range scan.Primitives() {
+		if !regexp.MustCompile("`" + name + "[`(]").Match(page) {
+			t.Errorf("docs/definitions.md does not mention %s", name)
+		}
+	}
+	definitions, err := framework.Load(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, d := range definitions {
+		for name, module := range d.Architecture.Library.Modules {
+			for _, call := range regexp.MustCompile(`\bwhocan\.([a-z]\w*)`).FindAllStringSubmatch(strings.Join(module.Source, "\n"), -1) {
+				if !slices.Contains(scan.Primitives(), call[1]) {
+					t.Errorf("%s: the summary of %s calls %s, which is no primitive", d.ID, name, call[0])
+				}
+			}
+		}
+	}
+}

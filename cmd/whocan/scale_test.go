@@ -31,28 +31,41 @@ func BenchmarkScale(b *testing.B) {
 		generate func(int) app
 	}{{"spring", metaAnnotatedApp}, {"django", djangoApp}} {
 		b.Run(kind.name, func(b *testing.B) {
-			smallDir, largeDir := kind.generate(smallApp).write(b), kind.generate(growth*smallApp).write(b)
+			smallFiles, largeFiles := kind.generate(smallApp), kind.generate(growth*smallApp)
+			smallDir, largeDir := smallFiles.write(b), largeFiles.write(b)
+			inputRatio := largeFiles.bytes() / smallFiles.bytes()
 			var small, large cost
 			for b.Loop() {
-				small.measure(b, program, smallDir)
+				// Both sizes run for about as long, so that they meet the same noise.
+				for range growth {
+					small.measure(b, program, smallDir)
+				}
 				large.measure(b, program, largeDir)
 			}
 			small.check(b, smallApp)
 			large.check(b, growth*smallApp)
-			timeRatio, memoryRatio := float64(large.time)/float64(small.time), large.megabytes/small.megabytes
+			timeRatio, memoryRatio := growth*float64(large.time)/float64(small.time), large.megabytes/small.megabytes
 			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(inputRatio, "input-ratio")
 			b.ReportMetric(timeRatio, "time-ratio")
 			b.ReportMetric(memoryRatio, "memory-ratio")
 			b.ReportMetric(small.megabytes, "small-MB")
 			b.ReportMetric(large.megabytes, "large-MB")
-			if timeRatio > growth || memoryRatio > growth || small.megabytes >= smallLimit {
-				b.Errorf("%d times the input took %.1f times the time and %.1f times the memory, from %.0f MB", growth, timeRatio, memoryRatio, small.megabytes)
+			if timeRatio > inputRatio || memoryRatio > inputRatio || small.megabytes >= smallLimit {
+				b.Errorf("%.1f times the input took %.1f times the time and %.1f times the memory, from %.0f MB", inputRatio, timeRatio, memoryRatio, small.megabytes)
 			}
 		})
 	}
 }
 
-// A cost is the least processor time and the largest peak of memory over several scans.
+func (a app) bytes() (total float64) {
+	for _, text := range a {
+		total += float64(len(text))
+	}
+	return total
+}
+
+// A cost is the total time and the largest peak of memory over several scans.
 type cost struct {
 	time      time.Duration
 	megabytes float64
@@ -63,12 +76,11 @@ func (c *cost) measure(b *testing.B, program, dir string) {
 	c.report = dir + ".json"
 	cmd := exec.Command(program, "scan", dir, "--format", "json", "-o", c.report)
 
+	start := time.Now()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
-	if took := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(); c.time == 0 || took < c.time {
-		c.time = took
-	}
+	c.time += time.Since(start)
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" {
 		peak /= 1024 // It counts bytes there, and kilobytes on Linux.

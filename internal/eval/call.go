@@ -78,6 +78,9 @@ func (m *Machine) link(result Value, args Args) Value {
 	if m.declared || m.InHandler() || len(args.Positional) == 0 {
 		return result
 	}
+	if kindOf(result) != "object" || result == (Nil{}) {
+		return result
+	}
 	inner := args.At(0)
 	switch inner.(type) {
 	case *Func, *Bound, *External, *Opaque, *Object, *Choice:
@@ -205,7 +208,7 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 
 func (m *Machine) bindParams(fn *Func, args Args) {
 	vars := &m.frame.scope.vars
-	vars.keys, vars.values = make([]string, 0, len(fn.Decl.Params)+2), make([]Value, 0, len(fn.Decl.Params)+2)
+	vars.keys, vars.values = make([]string, 0, len(fn.Decl.Params)), make([]Value, 0, len(fn.Decl.Params))
 	positional, named := args.Positional, args.Named
 	for _, p := range fn.Decl.Params {
 		var v Value

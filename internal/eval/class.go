@@ -270,7 +270,7 @@ func (m *Machine) instanceOf(v, typ Value) Bool {
 		case v.identity && (kind != "" || class != nil && m.classMarked(class, anonymousMark)):
 			return False
 		}
-		return Bool(v.ask(namedTest{"is", name}, func() (f logic.Formula) {
+		return Bool(m.ask(v, namedTest{"is", name}, func() (f logic.Formula) {
 			f = m.guess(v)
 			if v.needs != logic.False {
 				f = m.Logic.And(f, v.needs)

@@ -116,7 +116,7 @@ func (m *Machine) presence(item Alt) logic.Formula {
 	if o.needs != logic.False {
 		return m.Logic.And(item.When, m.opaqueTruth(o))
 	}
-	return m.Logic.And(item.When, o.ask(many{}, func() logic.Formula { return m.guess(o) }))
+	return m.Logic.And(item.When, m.ask(o, many{}, func() logic.Formula { return m.guess(o) }))
 }
 
 // one is an element that an item stands for.

@@ -193,7 +193,8 @@ func (m *Machine) bestFit(candidates []*Func, args Args) (best *Func) {
 		if fn.Decl.Body != nil {
 			score += 2
 		}
-		if best == nil || score > bestScore {
+		// An array and a list are alike here, so an overload that calls its name means a sibling.
+		if best == nil || score > bestScore || score == bestScore && best == m.frame.scope.fn && best.Class() == fn.Class() {
 			best, bestScore = fn, score
 		}
 	}

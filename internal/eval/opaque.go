@@ -181,15 +181,17 @@ type (
 	}
 )
 
-// ask answers a test of o once.
-func (o *Opaque) ask(key Value, answer func() logic.Formula) logic.Formula {
+// ask answers a test of o once. What a request learns of set-up code's value ends with it, as its atoms do.
+func (m *Machine) ask(o *Opaque, key Value, answer func() logic.Formula) logic.Formula {
 	f, ok := o.tests[key]
 	if !ok {
 		if o.tests == nil {
 			o.tests = map[Value]logic.Formula{}
 		}
 		f = answer()
-		o.tests[key] = f
+		if o.tests[key] = f; m.InRequest() && o.Taint&FromSetup != 0 {
+			m.undo = append(m.undo, func() { delete(o.tests, key) })
+		}
 	}
 	return f
 }
@@ -203,7 +205,7 @@ func (m *Machine) guess(o *Opaque) logic.Formula {
 		if site.File == "" {
 			site = o.Site
 		}
-		return m.Undecided("it depends on "+name+", whose value could not be worked out", site)
+		return m.FreshAt(Unknown, "it depends on "+name+", whose value could not be worked out", site)
 	case taint&FromLibrary != 0:
 		reason := "it depends on the answer of " + name + ", which could not be followed"
 		if m.words.Is(framework.Question, name) {
@@ -231,7 +233,7 @@ func (m *Machine) member(o *Opaque) string {
 }
 
 func (m *Machine) opaqueTruth(o *Opaque) logic.Formula {
-	return o.ask(truthTest{}, func() logic.Formula {
+	return m.ask(o, truthTest{}, func() logic.Formula {
 		switch {
 		case o.identity && o.needs == logic.False, strings.Trim(o.Text, Hole) != "":
 			return logic.True
@@ -301,7 +303,7 @@ func (m *Machine) opaqueEquals(o *Opaque, other Value) logic.Formula {
 	case o.Taint == FromSetup && peer != nil && peer.Taint != FromSetup:
 		return m.opaqueEquals(peer, o)
 	}
-	return o.ask(other, func() logic.Formula {
+	return m.ask(o, other, func() logic.Formula {
 		both := m.Unknown(o.Name, o, other)
 		switch {
 		case constant && o.ofCaller():

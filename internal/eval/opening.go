@@ -16,7 +16,7 @@ const (
 	openingDepth = 8
 	// Each test of data can double a formula, so each call may make only so many:
 	// the handler itself, a function that is given the caller, and any other.
-	handlerTests, relatedTests, unrelatedTests = 40, 20, 5
+	handlerTests, relatedTests, unrelatedTests = 64, 24, 5
 	// guardTests is how many the guards may make in all before their helpers get no more.
 	guardTests = 80
 	// nearHandler is how many calls from its handler a write is always part of its work.

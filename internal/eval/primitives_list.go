@@ -145,7 +145,7 @@ func length(m *Machine, a Args) Value {
 		}
 		count := m.Unknown("a length", v)
 		count.needs = m.Truth(v)
-		count.ask(truthTest{}, func() logic.Formula { return count.needs })
+		m.ask(count, truthTest{}, func() logic.Formula { return count.needs })
 		return count
 	case *Opaque:
 		return v.attr("size")

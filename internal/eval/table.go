@@ -19,7 +19,7 @@ type table[K comparable] struct {
 	born logic.Formula
 }
 
-const indexFrom = 16
+const indexFrom = 12
 
 func newTable[K comparable](m *Machine) table[K] { return table[K]{epoch: m.epoch, born: m.pc} }
 

@@ -61,6 +61,9 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	case m.words.Is(framework.Assertion, callee.Name):
 		m.raiseUnless(m.Fresh(Unknown, callee.Name+" has no definition, and may turn callers away"), &External{Name: callee.Name}, "")
 	case m.words.Is(framework.Utility, callee.Name):
+		if result.Taint == FromCaller {
+			result.Name = "" // The function's name says nothing of the caller.
+		}
 	case free && m.givenCaller(values), m.words.Is(framework.Question, name) && (result.Taint == 0 || m.givenCaller(values)):
 		result.Taint |= FromLibrary
 	case result.Taint == FromCaller && result.subject == nil && !free:

@@ -27,11 +27,7 @@ type node struct {
 
 // A Space makes and combines formulas. It is not safe for concurrent use.
 type Space struct {
-	nodes  []node
-	unique map[node]Formula
-	free   []Formula
-	// kept is how many formulas the last Forget left.
-	kept  int
+	store
 	cache [1 << 14]struct{ f, g, h, result Formula }
 	// Work counts the steps taken so far, for callers that bound it.
 	Work int
@@ -42,58 +38,7 @@ type Space struct {
 // NewSpace returns an empty Space.
 func NewSpace() *Space {
 	leaf := node{atom: math.MinInt32}
-	return &Space{nodes: []node{leaf, leaf}, unique: map[node]Formula{}}
-}
-
-func (s *Space) make(atom Atom, low, high Formula) Formula {
-	if low == high {
-		return low
-	}
-	n := node{atom, low, high}
-	f, ok := s.unique[n]
-	if !ok {
-		if last := len(s.free) - 1; last >= 0 {
-			f, s.free = s.free[last], s.free[:last]
-			s.nodes[f] = n
-		} else {
-			f, s.nodes = Formula(len(s.nodes)), append(s.nodes, n)
-		}
-		s.unique[n] = f
-	}
-	return f
-}
-
-// Forget lets the Space reuse the formulas that mention certain atoms, which must not
-// be used again. It does nothing until enough of them have gathered to be worth it.
-func (s *Space) Forget(gone func(Atom) bool) {
-	const worthwhile = 1 << 14
-	if len(s.unique) < 2*s.kept+worthwhile {
-		return
-	}
-	dead := make([]int8, len(s.nodes)) // 1 for dead and -1 for alive, once known.
-	var isDead func(Formula) bool
-	isDead = func(f Formula) bool {
-		if n := s.nodes[f]; f > True && dead[f] == 0 {
-			if dead[f] = -1; gone(n.atom) || isDead(n.low) || isDead(n.high) {
-				dead[f] = 1
-			}
-		}
-		return dead[f] > 0
-	}
-	var alive []Formula
-	for _, f := range s.unique {
-		if isDead(f) {
-			s.free = append(s.free, f)
-		} else {
-			alive = append(alive, f)
-		}
-	}
-	clear(s.unique)
-	for _, f := range alive {
-		s.unique[s.nodes[f]] = f
-	}
-	s.kept = len(alive)
-	clear(s.cache[:])
+	return &Space{store: store{nodes: []node{leaf, leaf}, slots: make([]Formula, fewestSlots)}}
 }
 
 // Var is the formula that holds when an atom does.

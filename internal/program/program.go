@@ -121,6 +121,16 @@ func (p *Program) Type(qualified string) (*ir.File, *ir.Class) {
 	return nil, nil
 }
 
+// PrefetchType starts to parse the file that a simple type name in a file most likely means.
+func (p *Program) PrefetchType(from *ir.File, name string) {
+	for _, candidate := range p.Language.TypeCandidates(from, name) {
+		if path := p.types[candidate]; path != "" {
+			p.Prefetch(path)
+			return
+		}
+	}
+}
+
 // Known reports whether a definition mentions a library type.
 func (p *Program) Known(qualified string) bool {
 	_, ok := p.libraryTypes[qualified]

@@ -36,6 +36,7 @@ type Annotated struct {
 // Table reads every controller. It also adds the primitive that lists the handlers to set-up code.
 func (a *Annotated) Table() *Table {
 	a.Machine.Define("handlers", eval.Primitive{Run: a.handlers})
+	a.Machine.Define("patternMatches", eval.Primitive{Run: patternMatches})
 	a.mappings = slices.Sorted(maps.Keys(a.Definition.Mappings))
 	for _, key := range a.Definition.ContextPaths {
 		value, _ := a.Container.Settings.Get(key)
@@ -74,6 +75,12 @@ func (a *Annotated) candidates() []*eval.Class {
 }
 
 func (a *Annotated) controller(class *eval.Class, bean *beans.Bean) {
+	// Handlers call their collaborators, which can be parsed while other routes are judged.
+	for _, field := range class.Decl.Fields {
+		if field.Type != nil {
+			a.Machine.Program.PrefetchType(class.File(), field.Type.Text)
+		}
+	}
 	finder := a.Container.Finder
 	prefix := ""
 	if a.Definition.Prefix != "" {
@@ -171,4 +178,12 @@ func (a *Annotated) handlers(m *eval.Machine, _ eval.Args) eval.Value {
 		m.Add(list, route.Given, m.Call(m.Builtin("mapOf"), fields))
 	}
 	return list
+}
+
+// patternMatches is patternMatches(pattern, path), for a path other than the request's.
+func patternMatches(_ *eval.Machine, a eval.Args) eval.Value {
+	if eval.IsUnknown(a.At(0)) || eval.IsUnknown(a.At(1)) {
+		return nil
+	}
+	return eval.BoolOf(urlpath.Parse(a.Text(0)).Match(a.Text(1)))
 }

@@ -172,7 +172,6 @@ func (p *programmedScan) service(found project, sharing bool) error {
 	p.files.Prefetch(p.files.Containing(p.files.Under(found.root), func(text []byte) bool {
 		return slices.ContainsFunc(p.Prefetch, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 	})...)
-	defer p.files.Wait()
 	unset := defineEnvironment(m, p.opts.Set)
 	var settings, urlconf eval.Value = eval.Nil{}, eval.Nil{}
 	if found.settings == "" {
