@@ -159,7 +159,7 @@ func (m *Machine) Setup(do func()) {
 			m.fuel = m.setupFuel
 		}
 	}()
-	if !m.Logic.Within(setupSteps, do) {
+	if !m.attempt(setupSteps, do) {
 		m.observer = nil
 		m.abandon()
 	}
@@ -182,7 +182,18 @@ func (m *Machine) Request(given logic.Formula, observer Observer, do func()) boo
 		m.undo, m.state = m.undo[:0], outer
 		m.fuel, m.work = m.setupFuel, m.Logic.Work
 	}()
-	return m.Logic.Within(requestSteps, do)
+	return m.attempt(requestSteps, do)
+}
+
+// attempt runs do within a number of formula steps. A fault of the interpreter's own is
+// reported and ends the attempt likewise, so that one strange file does not stop a scan.
+func (m *Machine) attempt(steps int, do func()) (finished bool) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			m.Program.Log.Once(matrix.Skipped, m.Site(), "The analysis met an internal error here (%v), so what depends on this code is unknown.", fault)
+		}
+	}()
+	return m.Logic.Within(steps, do)
 }
 
 // InRequest is false while set-up code runs.

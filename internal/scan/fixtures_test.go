@@ -147,7 +147,7 @@ func checkFixture(t *testing.T, files fstest.MapFS, want string) {
 			t.Errorf("nothing says %q", text)
 		}
 	}
-	for _, text := range append(quiet, "The summary of") {
+	for _, text := range append(quiet, "The summary of", "internal error") {
 		if strings.Contains(remarks, text) {
 			t.Errorf("something says %q", text)
 		}

@@ -1,9 +1,15 @@
 package scan_test
 
 import (
+	"errors"
+	"flag"
 	"io/fs"
+	"maps"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -11,6 +17,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/scan"
+	"github.com/whocan-dev/whocan/internal/source"
 )
 
 func readTree(t *testing.T, dir string) fstest.MapFS {
@@ -119,3 +128,44 @@ func TestSourceReadsTheSameHoweverItIsSaved(t *testing.T) {
 		t.Errorf("(-clean +saved):\n%s", diff)
 	}
 }
+
+// Code in the middle of an edit is normal input.
+func TestDamagedCodeNeverBreaksTheAnalysis(t *testing.T) {
+	fixtures, err := filepath.Glob("testdata/*/*.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	definitions, err := framework.Load(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	word := regexp.MustCompile(`"[^"\n]*"|\w+|[^\w\s]`)
+	for i, file := range fixtures {
+		for seed := range uint64(*damageRounds) {
+			random := rand.New(rand.NewPCG(seed, uint64(i)))
+			damaged := fstest.MapFS{}
+			files := readFixture(t, file).files
+			for _, name := range slices.Sorted(maps.Keys(files)) {
+				words := word.FindAll(files[name].Data, -1)
+				damaged[name] = &fstest.MapFile{Data: word.ReplaceAllFunc(files[name].Data, func(w []byte) []byte {
+					if random.IntN(60) == 0 && (len(w) > 1 || random.IntN(8) == 0) {
+						return words[random.IntN(len(words))]
+					}
+					return w
+				})}
+			}
+			tree, err := source.New("app", damaged)
+			if err != nil {
+				t.Fatal(err)
+			}
+			result, err := scan.Tree(t.Context(), tree, definitions, scan.Options{})
+			if err == nil && strings.Contains(remarksOf(result), "internal error") {
+				t.Errorf("%s, seed %d: %v", file, seed, result.Diagnostics)
+			} else if err != nil && !errors.As(err, new(*scan.InputError)) {
+				t.Errorf("%s, seed %d: %v", file, seed, err)
+			}
+		}
+	}
+}
+
+var damageRounds = flag.Int("damage-rounds", 1, "how many damaged copies of each fixture to scan")

@@ -18,7 +18,7 @@ func (s segment) fill(value func(part) string) string {
 }
 
 // Shortenings lists the parts of the pattern that its Example does not show: those in
-// which a rest is one segment or none, and each value of a variable that has only a few.
+// which a rest is shorter or ends in a slash, and each value of a variable that has only a few.
 func (p Pattern) Shortenings() (forms []Pattern) {
 	replaced := func(i int, with ...segment) Pattern {
 		return Pattern{slices.Replace(slices.Clone(p.segments), i, i+1, with...)}
@@ -33,11 +33,10 @@ func (p Pattern) Shortenings() (forms []Pattern) {
 		if !s.rest {
 			continue
 		}
-		forms = append(forms, replaced(i, segment{parts: []part{{name: wildcard}}}))
+		one := segment{parts: []part{{name: wildcard}}}
+		forms = append(forms, replaced(i, one), replaced(i, one, one), replaced(i, one, segment{}), replaced(i, segment{}))
 		if s.parts[0].constraint == "" && len(p.segments) > 1 {
 			forms = append(forms, replaced(i))
-		} else {
-			forms = append(forms, replaced(i, segment{}))
 		}
 	}
 	return slices.DeleteFunc(forms, func(form Pattern) bool { return !p.Match(form.Example()) })

@@ -131,10 +131,10 @@ func TestIndexEqualsLinearSearch(t *testing.T) {
 func TestShortenings(t *testing.T) {
 	for pattern, want := range map[string]string{
 		"/a/{id}":                "[]",
-		"/a/**":                  "[/a/{any} /a]",
-		"/**":                    "[/{any} /]",
-		"/a/{*p:.+}":             "[/a/{any}]",
-		"/a/{*p:.*}":             "[/a/{any} /a/]",
+		"/a/**":                  "[/a/{any} /a/{any}/{any} /a/{any}/ /a/ /a]",
+		"/**":                    "[/{any} /{any}/{any} /{any}/ /]",
+		"/a/{*p:.+}":             "[/a/{any} /a/{any}/{any} /a/{any}/]",
+		"/a/{*p:.*}":             "[/a/{any} /a/{any}/{any} /a/{any}/ /a/]",
 		"/{area:admin|shop}/{x}": "[/shop/{x}]",
 		"/v{n:[123]}":            "[/v2 /v3]",
 		"/{x:users?}":            "[/user]",
