@@ -7,8 +7,8 @@ import (
 )
 
 // This file bounds how far a request is followed. In a handler, whatever lies past
-// its opening counts as its work, and in a guard as unknown, so a bound can only
-// make a verdict weaker.
+// its opening counts as its work, and in a guard as unknown, so a bound makes a verdict
+// weaker. The exception is a write in the rest of a helper that is cut short, which is not seen.
 
 const (
 	// openingFuel and openingDepth bound the steps taken and the calls followed.
