@@ -3,6 +3,7 @@ package eval
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A Primitive is a behaviour that definitions can give to a library symbol, and
@@ -36,17 +37,8 @@ func (m *Machine) Builtin(name string) Value { return m.external(primitivesModul
 
 // CallSymbol calls a function, or a static method, by its qualified name.
 func (m *Machine) CallSymbol(qualified string, args ...Value) Value {
-	owner, name := splitLast(qualified)
-	return m.Invoke(m.Symbol(owner), name, args...)
-}
-
-func splitLast(qualified string) (owner, name string) {
-	for i := len(qualified) - 1; i >= 0; i-- {
-		if qualified[i] == '.' {
-			return qualified[:i], qualified[i+1:]
-		}
-	}
-	return "", qualified
+	dot := strings.LastIndexByte(qualified, '.')
+	return m.Invoke(m.Symbol(qualified[:max(dot, 0)]), qualified[dot+1:], args...)
 }
 
 func (m *Machine) runPrimitive(name string, args Args) Value {

@@ -241,44 +241,6 @@ func aboutCaller(kind eval.AtomKind) bool {
 	return kind == eval.SignedIn || kind == eval.Role || kind == eval.Permission || kind == eval.Trait
 }
 
-// ownGuard names the application's mechanism that is running, from how it was called.
-// It has no Type where a definition reports the guard itself.
-func (t *trial) ownGuard() matrix.Guard {
-	guard := matrix.Guard{Framework: matrix.CustomFramework, Location: t.m.Site()}
-	stack, callee := t.m.Stack(), "inline check"
-	for i, fn := range stack {
-		calledByLibrary := i+1 == len(stack) || stack[i+1].Library()
-		switch hook := t.m.Profile.Hooks[fn.Decl.Name]; {
-		case fn.Library():
-			continue
-		case t.checking > 0:
-			return guard
-		case eval.Value(fn) == t.handler:
-		case fn.Wrapped != nil && fn.Outermost().Decl.Name != "" && (fn.Class() == nil || hook == ""):
-			guard.Type, guard.Pattern, guard.Location = matrix.TypeDecorator, "@"+fn.Outermost().Decl.Name, fn.Site
-			guard.Description = "The application's own decorator"
-			return guard
-		case hook != "" && !t.inHandler && (calledByLibrary || fn.Class() != nil):
-			guard.Type, guard.Pattern, guard.OnClass = matrix.GuardType(hook), fn.Outermost().Decl.Name, hook == string(matrix.TypeDecorator)
-			if fn.Class() != nil {
-				guard.Pattern = fn.Class().Decl.Name
-			}
-			guard.Description = "The application's own " + fn.Decl.Name
-			return guard
-		case !calledByLibrary || !t.inHandler:
-			if fn.Decl.Name != "" {
-				callee = fn.Decl.Name
-			}
-			continue
-		}
-		break
-	}
-	if t.inHandler {
-		guard.Type, guard.Pattern, guard.Description = matrix.TypeCustomMethod, callee, "A check that the handler makes itself"
-	}
-	return guard
-}
-
 // Compared implements eval.PathWatcher, so that a test of the path in code counts as a rule.
 func (t *trial) Compared(a, b string, prefix bool) {
 	if b == t.path && !prefix {

@@ -25,7 +25,7 @@ func (p *Program) FindModule(name string) (Module, bool) {
 	if name == "" {
 		return Module{Package: true}, true
 	}
-	module, found := p.moduleUnder(p.roots[0], name)
+	module, found := p.moduleUnder(p.root, name)
 	// A bare folder, such as one of templates, does not hide a library of the same name.
 	if summary, ok := p.summaries[name]; ok && module.Path == "" {
 		return Module{Name: summary.Name, Library: true}, true
@@ -34,7 +34,7 @@ func (p *Program) FindModule(name string) (Module, bool) {
 		return module, true
 	}
 	top, _, _ := strings.Cut(name, ".")
-	if _, own := p.moduleUnder(p.roots[0], top); own {
+	if _, own := p.moduleUnder(p.root, top); own {
 		return Module{}, false
 	}
 	for _, root := range p.holding(top) {
@@ -68,7 +68,7 @@ func (p *Program) moduleUnder(root, name string) (Module, bool) {
 func (p *Program) holding(name string) []string {
 	if p.folders == nil {
 		p.folders = map[string][]string{}
-		root := p.roots[0]
+		root := p.root
 		for _, file := range p.Under(path.Dir(root)) {
 			dir := path.Dir(file)
 			parent := path.Dir(dir)

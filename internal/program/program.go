@@ -33,7 +33,7 @@ type Program struct {
 	bySupertype  map[string][]string
 
 	// The index of a dynamic language.
-	roots   []string
+	root    string
 	folders map[string][]string // From a folder's name to the folders that hold one so named.
 }
 
@@ -80,7 +80,7 @@ func NewDeclared(files *Files, paths []string, summaries map[string]Summary, kno
 
 // NewDynamic indexes a dynamic language whose imports start from root.
 func NewDynamic(files *Files, root string, summaries map[string]Summary) *Program {
-	return &Program{Files: files, summaries: summaries, lowered: map[string]*ir.File{}, roots: []string{root}}
+	return &Program{Files: files, summaries: summaries, lowered: map[string]*ir.File{}, root: root}
 }
 
 func qualify(pkg, name string) string { return strings.TrimPrefix(pkg+"."+name, ".") }

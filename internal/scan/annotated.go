@@ -168,8 +168,7 @@ func (a *annotatedScan) service(st start, sharing, only bool) error {
 	m.Setup(func() { m.CallSymbol(architecture.Routing.Setup) })
 	svc.judge.UseContainer(container)
 	container.Finish()
-	svc.mayOpen = a.unreadableRules(paths)
-	svc.mayClose = slices.Clone(svc.mayOpen)
+	svc.uncertain = a.unreadableRules(paths)
 	if st.orphan {
 		svc.mayClose = append(svc.mayClose, "no application in the scanned folder depends on this module, so the URL rules that it runs under are not known")
 	}
@@ -213,9 +212,9 @@ func (a *annotatedScan) unreadableRules(paths []string) []string {
 			candidates, reasons[file] = append(candidates, file), "which whocan cannot read"
 		case extension != a.files.Language.Extension:
 		case a.files.Unread(file):
-			reasons[file] = "which could not be read"
-			if !strings.Contains(strings.ToLower(path.Base(file)), "secur") {
-				delete(reasons, file)
+			// Only its name can tell what such a file holds.
+			if strings.Contains(strings.ToLower(path.Base(file)), "secur") {
+				reasons[file] = "which could not be read"
 			}
 		case a.files.Broken(file):
 			candidates, reasons[file] = append(candidates, file), "which has a syntax error"

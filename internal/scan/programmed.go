@@ -180,8 +180,7 @@ func (p *programmedScan) service(found project, sharing bool) error {
 	} else if module := m.Module(p.production(m, found)); module != nil {
 		settings = module
 		for _, file := range m.Damaged(module) {
-			svc.mayOpen = append(svc.mayOpen, "the settings in "+file+" have a syntax error")
-			svc.mayClose = append(svc.mayClose, svc.mayOpen[len(svc.mayOpen)-1])
+			svc.uncertain = append(svc.uncertain, "the settings in "+file+" have a syntax error")
 		}
 	}
 	svc.table = routes.Programmed(m, func() { m.CallSymbol(routing.Setup, settings, urlconf) })

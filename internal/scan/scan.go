@@ -4,6 +4,7 @@ package scan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -110,8 +111,8 @@ type service struct {
 	table     *routes.Table
 	// uses reports whether the service uses a framework.
 	uses func(*framework.Definition) bool
-	// mayOpen says why any route may be more open than it seems, and mayClose why any may need more.
-	mayOpen, mayClose []string
+	// uncertain says why any route may be more open or more closed than it seems, and mayClose why any may only need more.
+	uncertain, mayClose []string
 }
 
 // add judges a service's routes and puts it in the result.
@@ -129,8 +130,7 @@ func (s *scanner) add(svc *service) error {
 		return err
 	}
 	if svc.machine.Starved {
-		svc.mayOpen = append(svc.mayOpen, "set-up code ran past the interpreter's limits")
-		svc.mayClose = append(svc.mayClose, svc.mayOpen[len(svc.mayOpen)-1])
+		svc.uncertain = append(svc.uncertain, "set-up code ran past the interpreter's limits")
 	}
 	owners := map[string]bool{}
 	for _, e := range endpoints {
@@ -156,14 +156,12 @@ func (s *scanner) add(svc *service) error {
 
 // doubt weakens a verdict by what is not known of the whole service.
 func (svc *service) doubt(e matrix.Endpoint) matrix.Endpoint {
-	for _, reason := range svc.mayClose {
+	for _, reason := range slices.Concat(svc.uncertain, svc.mayClose) {
 		e.Requirement = access.All(e.Requirement, access.Unknown(reason))
-	}
-	for _, reason := range svc.mayOpen {
-		e.Requirement = access.Any(e.Requirement, access.Unknown(reason))
-	}
-	for _, reason := range slices.Compact(slices.Concat(svc.mayOpen, svc.mayClose)) {
 		e.Evidence = append(e.Evidence, matrix.Step{Note: reason})
+	}
+	for _, reason := range svc.uncertain {
+		e.Requirement = access.Any(e.Requirement, access.Unknown(reason))
 	}
 	if !e.Requirement.Level().Protected() {
 		e.Guards = nil
@@ -186,5 +184,5 @@ func noFramework(tree *source.Tree, definitions []*framework.Definition, diagnos
 	for _, d := range diagnostics[:min(5, len(diagnostics))] {
 		message += fmt.Sprintf("\n%s: %s", d.Location.File, d.Message)
 	}
-	return fmt.Errorf("%s", message)
+	return errors.New(message)
 }
