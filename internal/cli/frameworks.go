@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whocan-dev/whocan/internal/assess"
-	"github.com/whocan-dev/whocan/internal/config"
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/report"
 	"github.com/whocan-dev/whocan/internal/scan"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // frameworksSchemaVersion changes when a key of the JSON output is renamed or removed.
@@ -41,7 +41,7 @@ func (a *App) frameworksCommand() *cobra.Command {
   whocan frameworks check definitions/acme.json`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return fmt.Errorf("unknown command %q; %s", args[0], config.Hint(args[0], []string{"list", "check"}))
+				return fmt.Errorf("unknown command %q; %s", args[0], spelling.Hint(args[0], []string{"list", "check"}))
 			}
 			return nil
 		},

@@ -92,7 +92,7 @@ func parseLevels(values []string) ([]access.Level, error) {
 	for _, word := range strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' }) {
 		levels := assess.LevelsNamed(word)
 		if len(levels) == 0 {
-			return nil, badInput("unknown access %q; %s", word, config.Hint(word, assess.LevelNames()))
+			return nil, badInput("unknown access %q; %s", word, spelling.Hint(word, assess.LevelNames()))
 		}
 		wanted = append(wanted, levels...)
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/document"
 )
 
 // FileName is the name of the file in the scanned folder. The ending .yml is read too.
@@ -58,30 +59,34 @@ func Load(dir string, formats []string) (*Config, error) {
 	return parse(&decoder{dir: dir, name: names[0], formats: formats}, text)
 }
 
+// A decoder reads the file called name in the folder dir.
+type decoder struct {
+	document.Decoder
+	dir, name string
+	formats   []string
+}
+
 func parse(d *decoder, text string) (*Config, error) {
 	c := &Config{}
-	root := d.document(text)
-	// A newer file is likely to have newer keys, so its version is the fault to name.
-	for _, e := range root.entries {
-		if e.key.text == "version" && e.value.text != version && e.value.text != version+".0" {
-			d.fail(e.value, "unsupported version %q; this whocan reads version %s", e.value.text, version)
-			return nil, d.err()
-		}
+	d.File = filepath.Join(d.dir, d.name)
+	root := d.Parse(text)
+	if !d.Version(root, version) {
+		return nil, d.Err()
 	}
-	fields := d.fields(root, "the file", "version", "format", "set", "frameworks", "role", "access", "overrides")
-	c.Format = d.choice(fields["format"], "format", d.formats)
+	fields := d.Fields(root, "the file", "version", "format", "set", "frameworks", "role", "access", "overrides")
+	c.Format = d.Choice(fields["format"], "format", d.formats)
 	c.Set = d.settings(fields["set"])
-	for _, n := range d.list(fields["frameworks"], "frameworks") {
+	for _, n := range d.List(fields["frameworks"], "frameworks") {
 		c.Frameworks = append(c.Frameworks, d.folder(n))
 	}
-	for _, n := range d.list(fields["role"], "role") {
-		c.Roles = append(c.Roles, n.text)
+	for _, n := range d.List(fields["role"], "role") {
+		c.Roles = append(c.Roles, n.Text)
 	}
-	for _, n := range d.words(fields["access"], "access") {
-		c.Access = append(c.Access, d.choice(n, "access", assess.LevelNames()))
+	for _, n := range d.Words(fields["access"], "access") {
+		c.Access = append(c.Access, d.Choice(n, "access", assess.LevelNames()))
 	}
 	c.Overrides = d.overrides(fields["overrides"])
-	if err := d.err(); err != nil {
+	if err := d.Err(); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -89,43 +94,43 @@ func parse(d *decoder, text string) (*Config, error) {
 
 // settings reads a mapping, whose nested keys are joined with dots and whose lists
 // are joined with commas, or a list of KEY=VALUE. Values are kept as they are written.
-func (d *decoder) settings(n *node) map[string]string {
-	if n.empty() {
+func (d *decoder) settings(n *document.Node) map[string]string {
+	if n.Empty() {
 		return nil
 	}
 	set := map[string]string{}
-	add := func(at *node, key, value string) {
+	add := func(at *document.Node, key, value string) {
 		if _, ok := set[key]; ok {
-			d.fail(at, "%q is set twice", key)
+			d.Fail(at, "%q is set twice", key)
 		}
 		set[key] = value
 	}
-	var flatten func(prefix string, n *node)
-	flatten = func(prefix string, n *node) {
-		for _, e := range n.entries {
-			key := prefix + e.key.text
-			switch e.value.kind {
-			case mapping:
-				flatten(key+".", e.value)
-			case sequence:
+	var flatten func(prefix string, n *document.Node)
+	flatten = func(prefix string, n *document.Node) {
+		for _, e := range n.Entries {
+			key := prefix + e.Key.Text
+			switch e.Value.Kind {
+			case document.Mapping:
+				flatten(key+".", e.Value)
+			case document.Sequence:
 				var values []string
-				for _, item := range d.list(e.value, key) {
-					values = append(values, item.text)
+				for _, item := range d.List(e.Value, key) {
+					values = append(values, item.Text)
 				}
-				add(e.key, key, strings.Join(values, ","))
-			case scalar:
-				add(e.key, key, e.value.text)
+				add(e.Key, key, strings.Join(values, ","))
+			case document.Scalar:
+				add(e.Key, key, e.Value.Text)
 			}
 		}
 	}
-	if n.kind == mapping {
+	if n.Kind == document.Mapping {
 		flatten("", n)
 		return set
 	}
-	for _, item := range d.list(n, "set") {
-		key, value, err := ParseSetting(item.text)
+	for _, item := range d.List(n, "set") {
+		key, value, err := ParseSetting(item.Text)
 		if err != nil {
-			d.fail(item, "%v", err)
+			d.Fail(item, "%v", err)
 			continue
 		}
 		add(item, key, value)
@@ -143,10 +148,10 @@ func ParseSetting(text string) (key, value string, err error) {
 }
 
 // folder checks that a folder of definitions, and all that it holds, is inside the scanned one.
-func (d *decoder) folder(n *node) string {
-	name := filepath.FromSlash(strings.ReplaceAll(n.text, `\`, "/"))
+func (d *decoder) folder(n *document.Node) string {
+	name := filepath.FromSlash(strings.ReplaceAll(n.Text, `\`, "/"))
 	if err := checkFolder(d.dir, name, map[string]bool{}); err != nil {
-		d.fail(n, "frameworks: %v", err)
+		d.Fail(n, "frameworks: %v", err)
 	}
 	return filepath.Join(d.dir, name)
 }

@@ -1,17 +1,12 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+	"github.com/whocan-dev/whocan/internal/document"
 )
 
 // ReadText reads a file of the scanned folder as UTF-8 text with plain line ends.
@@ -34,25 +29,5 @@ func ReadText(dir, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if data, err = encodingOf(data).NewDecoder().Bytes(data); err != nil {
-		return "", err
-	}
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
-	return text, nil
-}
-
-// encodingOf tells apart the encodings that editors and shells save text in.
-func encodingOf(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}) || len(data) > 1 && data[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}) || len(data) > 1 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case utf8.Valid(data) || bytes.HasPrefix(data, []byte("\uFEFF")):
-		return unicode.UTF8BOM
-	}
-	return charmap.Windows1252
+	return document.Text(data), nil
 }

@@ -2,6 +2,7 @@
 package spelling
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -19,4 +20,13 @@ func Nearest(word string, valid []string) string {
 		}
 	}
 	return nearest
+}
+
+// Hint follows a word that is not among the valid ones. It names the one that was
+// probably meant or, if none is close, all of them.
+func Hint(word string, valid []string) string {
+	if nearest := Nearest(word, valid); nearest != "" {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return "use one of " + strings.Join(valid, ", ")
 }
