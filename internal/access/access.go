@@ -105,6 +105,9 @@ func compare(a, b Requirement) int {
 // Kind returns the outermost form of r.
 func (r Requirement) Kind() Kind { return r.kind }
 
+// Parts lists the operands of an All or an Any, and is empty for the other forms.
+func (r Requirement) Parts() []Requirement { return slices.Clone(r.parts) }
+
 // Equal reports whether r and other are written alike.
 func (r Requirement) Equal(other Requirement) bool { return compare(r, other) == 0 }
 

@@ -24,9 +24,10 @@ import (
 	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
-// The exit statuses. Status 1 is kept for a gate that fails.
+// The exit statuses.
 const (
 	ExitDone       = 0
+	ExitFailed     = 1
 	ExitUsage      = 2
 	ExitUnfinished = 3
 )
@@ -85,6 +86,9 @@ func (a *App) Run(ctx context.Context, args []string) (status int) {
 	if errors.As(err, new(*scan.InputError)) {
 		return ExitUsage
 	}
+	if errors.As(err, new(*gateError)) {
+		return ExitFailed
+	}
 	return ExitUnfinished
 }
 
@@ -103,6 +107,8 @@ func (a *App) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.scanCommand(),
 		a.explainCommand(),
+		a.policyCommand(),
+		a.verifyCommand(),
 		a.frameworksCommand(),
 	)
 	root.SetOut(a.Stdout)
@@ -127,7 +133,7 @@ Commands:{{range .Commands}}{{if .IsAvailableCommand}}
 Flags:
 {{.Flags.FlagUsagesWrapped 80 | trimTrailingWhitespaces}}{{end}}
 
-Exit status: 0 done, 2 bad usage or input, 3 could not finish.
+Exit status: 0 done, 1 a gate failed, 2 bad usage or input, 3 could not finish.
 `
 
 func suggestFlag(cmd *cobra.Command, err error) error {
@@ -154,6 +160,11 @@ func buildVersion() string {
 func badInput(format string, args ...any) error {
 	return &scan.InputError{Err: fmt.Errorf(format, args...)}
 }
+
+// A gateError says that a command did its work and found what it is there to stop, which gives ExitFailed.
+type gateError struct{ reason string }
+
+func (e *gateError) Error() string { return "failed: " + e.reason }
 
 // warn writes a message to stderr. It may quote the scanned code, so it is cleaned.
 func (a *App) warn(format string, args ...any) {

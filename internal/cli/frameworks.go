@@ -23,15 +23,13 @@ import (
 // frameworksSchemaVersion changes when a key of the JSON output is renamed or removed.
 const frameworksSchemaVersion = 1
 
-var frameworksFormats = []string{"text", "json"}
-
 type frameworksFlags struct {
-	format, output string
-	dirs           []string
+	reportFlags
+	dirs []string
 }
 
 func (a *App) frameworksCommand() *cobra.Command {
-	flags := &frameworksFlags{}
+	flags := &frameworksFlags{reportFlags: reportFlags{formats: []string{"text", "json"}}}
 	cmd := &cobra.Command{
 		Use:   "frameworks",
 		Short: "List and check framework definitions",
@@ -82,20 +80,8 @@ func (a *App) frameworksCommand() *cobra.Command {
 }
 
 func (f *frameworksFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&f.format, "format", "", "`FORMAT` of the report: "+strings.Join(frameworksFormats, ", ")+" (default text)")
-	flags.StringVarP(&f.output, "output", "o", "", "write the report to `FILE` instead of stdout")
-	flags.StringArrayVar(&f.dirs, "frameworks", nil, "also read the definitions in `DIR`; repeatable")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(frameworksFormats, cobra.ShellCompDirectiveNoFileComp))
-}
-
-func (f *frameworksFlags) prepare() error {
-	given := f.format
-	if f.format = strings.ToLower(strings.TrimSpace(given)); f.format != "" && !slices.Contains(frameworksFormats, f.format) {
-		return badInput("unknown format %q; use one of %s", given, strings.Join(frameworksFormats, ", "))
-	}
-	return checkOutput(f.output)
+	f.reportFlags.register(cmd)
+	cmd.Flags().StringArrayVar(&f.dirs, "frameworks", nil, "also read the definitions in `DIR`; repeatable")
 }
 
 func (a *App) listFrameworks(flags *frameworksFlags) error {

@@ -33,9 +33,15 @@ func (f *jobFlags) register(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringVar(&f.format, "format", "", "`FORMAT` of the report: "+strings.Join(names, ", ")+" (default "+names[0]+")")
 	flags.StringVarP(&f.output, "output", "o", "", "write the report to `FILE` instead of stdout")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	f.registerAnalysis(cmd)
+}
+
+// registerAnalysis adds the flags that change what a scan finds.
+func (f *jobFlags) registerAnalysis(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringArrayVar(&f.set, "set", nil, "assume that a setting of the application is `KEY=VALUE`; repeatable")
 	flags.StringArrayVar(&f.frameworks, "frameworks", nil, "add or override framework definitions with those in `DIR`; repeatable")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func formatNames(formats []report.Format) []string {

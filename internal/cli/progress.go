@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -17,7 +18,9 @@ const (
 	progressDelay    = time.Second
 	progressInterval = 100 * time.Millisecond
 	progressBarWidth = 20
-	eraseLine        = "\r" + ansi.EraseEntireLine
+	// logInterval is the time between lines of progress where there is no terminal.
+	logInterval = 10 * time.Second
+	eraseLine   = "\r" + ansi.EraseEntireLine
 )
 
 // progress keeps one line of a terminal up to date. It is safe for concurrent use.
@@ -59,4 +62,22 @@ func (p *progress) clear() {
 	if p.ended = true; p.drawn {
 		fmt.Fprint(p.out, eraseLine)
 	}
+}
+
+// longProgress reports on work that may take minutes: as a bar on a terminal, and elsewhere as a line now and then.
+func (a *App) longProgress() (update func(stage string, done, total int), finish func()) {
+	if width, ok := a.Terminal(a.Stderr); ok && a.Getenv("TERM") != "dumb" {
+		bar := newProgress(a.Stderr, cmp.Or(width, defaultWidth), a.Now)
+		return bar.update, bar.clear
+	}
+	var mu sync.Mutex
+	next := a.Now().Add(logInterval)
+	return func(stage string, done, total int) {
+		mu.Lock()
+		defer mu.Unlock()
+		if now := a.Now(); total > 0 && !now.Before(next) {
+			next = now.Add(logInterval)
+			a.warn("%s: %d/%d", stage, done, total)
+		}
+	}, func() {}
 }

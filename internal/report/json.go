@@ -181,7 +181,13 @@ func writeJSON(w io.Writer, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	out, rest := bufio.NewWriter(w), encoded.Bytes()
+	out := bufio.NewWriter(w)
+	writeEscaped(out, encoded.Bytes())
+	return out.Flush()
+}
+
+// writeEscaped copies JSON, with an escape for each character that a terminal would obey or hide.
+func writeEscaped(out *bufio.Writer, rest []byte) {
 	for {
 		i := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && hidden(r) })
 		if i < 0 {
@@ -195,5 +201,4 @@ func writeJSON(w io.Writer, value any) error {
 		rest = rest[i+size:]
 	}
 	_, _ = out.Write(rest)
-	return out.Flush()
 }

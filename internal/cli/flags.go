@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// reportFlags are --format and -o, for a command whose options do not stand in a file.
+type reportFlags struct {
+	// formats are the ones that the command can write, the default first.
+	formats        []string
+	format, output string
+}
+
+func (f *reportFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.format, "format", "", "`FORMAT` of the report: "+strings.Join(f.formats, ", ")+" (default "+f.formats[0]+")")
+	flags.StringVarP(&f.output, "output", "o", "", "write the report to `FILE` instead of stdout")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(f.formats, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// prepare checks the flags, and leaves format as one of formats.
+func (f *reportFlags) prepare() error {
+	given := f.format
+	if f.format = cmp.Or(strings.ToLower(strings.TrimSpace(given)), f.formats[0]); !slices.Contains(f.formats, f.format) {
+		return badInput("unknown format %q; use one of %s", given, strings.Join(f.formats, ", "))
+	}
+	return checkOutput(f.output)
+}
+
+// keepInputs refuses an -o that would replace one of the command's own inputs.
+func keepInputs(output string, inputs ...string) error {
+	out, _ := os.Stat(output)
+	for _, input := range inputs {
+		if in, err := os.Stat(input); err == nil && in.Mode().IsRegular() && os.SameFile(in, out) {
+			return badInput("cannot write the report to %q: it is an input", output)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package reconcile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/policy"
+)
+
+// maxCallers bounds the ways of meeting one condition that are tried.
+const maxCallers = 1024
+
+// leastCallers lists the callers who hold just enough to meet a condition, one for each way of meeting it.
+func leastCallers(c policy.Condition) []policy.Subject {
+	switch {
+	case c.Role != "":
+		return []policy.Subject{{Roles: []string{c.Role}}}
+	case c.Permission != "":
+		return []policy.Subject{{Permissions: []string{c.Permission}}}
+	case len(c.Any) > 0:
+		var callers []policy.Subject
+		for _, part := range c.Any {
+			callers = append(callers, leastCallers(part)...)
+		}
+		return callers
+	}
+	callers := []policy.Subject{{}}
+	for _, part := range c.All {
+		var longer []policy.Subject
+		for _, more := range leastCallers(part) {
+			for _, caller := range callers {
+				longer = append(longer, policy.Subject{Roles: slices.Concat(caller.Roles, more.Roles), Permissions: slices.Concat(caller.Permissions, more.Permissions)})
+			}
+		}
+		callers = longer[:min(len(longer), maxCallers)]
+	}
+	return callers
+}
+
+// conditionOf keeps the roles and permissions of a requirement. Any other part demands nothing.
+func conditionOf(r access.Requirement) policy.Condition {
+	var parts []policy.Condition
+	for _, part := range r.Parts() {
+		parts = append(parts, conditionOf(part))
+	}
+	switch r.Kind() {
+	case access.KindRole:
+		return policy.Condition{Role: r.Roles()[0]}
+	case access.KindPermission:
+		return policy.Condition{Permission: r.Permissions()[0]}
+	case access.KindAny:
+		return policy.Condition{Any: parts}
+	}
+	return policy.Condition{All: parts}
+}
+
+func admitted(r access.Requirement, s policy.Subject) bool {
+	return r.Admits(access.Caller{SignedIn: true, Roles: s.Roles, Permissions: s.Permissions}) == access.Yes
+}
+
+// asCodeSees gives a caller whatever the policy says that its roles bring, as far as the code asks about it.
+func asCodeSees(p *policy.Policy, s policy.Subject, needs access.Requirement) access.Caller {
+	return access.Caller{
+		SignedIn:    s.ID != "",
+		Roles:       slices.DeleteFunc(needs.Roles(), func(role string) bool { return !p.HasRole(s, role) }),
+		Permissions: slices.DeleteFunc(needs.Permissions(), func(permission string) bool { return !p.HasPermission(s, permission) }),
+	}
+}
+
+func describe(s policy.Subject) string {
+	var held []string
+	for _, role := range s.Roles {
+		held = append(held, "role("+role+")")
+	}
+	for _, permission := range s.Permissions {
+		held = append(held, "permission("+permission+")")
+	}
+	switch {
+	case s.ID == "":
+		return "an anonymous caller"
+	case len(held) == 0:
+		return "any signed-in caller"
+	}
+	return "a caller with " + strings.Join(held, " and ")
+}
