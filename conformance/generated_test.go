@@ -3,11 +3,9 @@
 package conformance
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -38,7 +36,10 @@ const generatedLike = "spring-default"
 // compiled together and take turns in one JVM, which makes each start cheap.
 func TestGenerated(t *testing.T) {
 	t.Parallel()
-	sets := generateSets(t)
+	var sets []ruleset.Set
+	for _, seed := range seeds(t) {
+		sets = append(sets, ruleset.Generate(seed))
+	}
 	build := probe.SpringBuild{
 		Project: cached(t, "maven", generatedLike),
 		Probes:  local(t, "probes", "spring"),
@@ -82,23 +83,6 @@ func TestGenerated(t *testing.T) {
 			t.Fatalf("the JVM ended at seed %d, so the later seeds were not tried", set.Seed)
 		}
 	}
-}
-
-// generateSets makes the sets that CONFORMANCE_SEEDS names, as "7" or "1-200".
-func generateSets(t *testing.T) []ruleset.Set {
-	t.Helper()
-	seeds := cmp.Or(os.Getenv("CONFORMANCE_SEEDS"), "1-200")
-	from, to, _ := strings.Cut(seeds, "-")
-	first, firstErr := strconv.ParseUint(from, 10, 32)
-	last, lastErr := strconv.ParseUint(cmp.Or(to, from), 10, 32)
-	if firstErr != nil || lastErr != nil || first > last {
-		t.Fatalf(`CONFORMANCE_SEEDS is %q; want a seed such as "7" or a range such as "1-200"`, seeds)
-	}
-	var sets []ruleset.Set
-	for seed := first; seed <= last; seed++ {
-		sets = append(sets, ruleset.Generate(seed))
-	}
-	return sets
 }
 
 func setDir(t *testing.T, set ruleset.Set) string {

@@ -5,9 +5,11 @@
 package conformance
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -52,6 +54,23 @@ func compare(t *testing.T, saved string, opts scan.Options) {
 	if differences := oracle.Compare(observed, result.Endpoints); len(differences) > 0 {
 		t.Errorf("the scan of %s differs from %s:\n%s", opts.Dir, saved, strings.Join(differences, "\n"))
 	}
+}
+
+// seeds lists what CONFORMANCE_SEEDS names, as "7" or "1-200".
+func seeds(t *testing.T) []uint64 {
+	t.Helper()
+	text := cmp.Or(os.Getenv("CONFORMANCE_SEEDS"), "1-200")
+	from, to, _ := strings.Cut(text, "-")
+	first, firstErr := strconv.ParseUint(from, 10, 32)
+	last, lastErr := strconv.ParseUint(cmp.Or(to, from), 10, 32)
+	if firstErr != nil || lastErr != nil || first > last {
+		t.Fatalf(`CONFORMANCE_SEEDS is %q; want a seed such as "7" or a range such as "1-200"`, text)
+	}
+	var list []uint64
+	for seed := first; seed <= last; seed++ {
+		list = append(list, seed)
+	}
+	return list
 }
 
 // cached gives a path in the folder that conformance/run fills.

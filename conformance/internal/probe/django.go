@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,7 +25,7 @@ type DjangoBuild struct {
 
 // A Django runs one Django project.
 type Django struct {
-	*process
+	*Launcher
 }
 
 // NewDjango starts the launcher.
@@ -36,18 +35,14 @@ func NewDjango(ctx context.Context, build DjangoBuild) (*Django, error) {
 	for key, value := range build.Env {
 		cmd.Env = append(cmd.Env, key+"="+value)
 	}
-	p, err := launch(cmd, filepath.Join(build.Work, "server.log"))
+	launcher, err := NewLauncher(cmd, filepath.Join(build.Work, "server.log"))
 	if err != nil {
 		return nil, err
 	}
-	return &Django{p}, nil
+	return &Django{launcher}, nil
 }
 
 // Start creates a user and a session for each identity, and serves the project.
 func (d *Django) Start(identities []oracle.Identity) (oracle.App, error) {
-	line, err := json.Marshal(identities)
-	if err != nil {
-		return oracle.App{}, err
-	}
-	return d.start(string(line))
+	return d.Launcher.Start(identities)
 }
