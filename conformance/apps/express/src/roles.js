@@ -1,0 +1,1 @@
+module.exports = Object.freeze({ ADMIN: 'admin', EDITOR: 'editor' });

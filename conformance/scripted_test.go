@@ -1,0 +1,68 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/whocan-dev/whocan/conformance/internal/mutate"
+	"github.com/whocan-dev/whocan/conformance/internal/oracle"
+	"github.com/whocan-dev/whocan/conformance/internal/probe"
+)
+
+func TestExpress(t *testing.T) {
+	t.Parallel()
+	checkWithMutants(t, "express", nodeRunner("express", manyRolesEach("isAdmin")))
+}
+
+// oneRoleEach suits an application whose users have one role, and may have a flag as well.
+func oneRoleEach(flag string) []oracle.Identity {
+	return []oracle.Identity{
+		{Name: "anonymous"},
+		user("member", "", ""),
+		user("admin", "admin", ""),
+		user("editor", "editor", ""),
+		user("flagged", flag, ""),
+		user("flagged-admin", "admin "+flag, ""),
+		user("flagged-editor", "editor "+flag, ""),
+	}
+}
+
+// manyRolesEach suits an application whose users have a list of roles.
+func manyRolesEach(flag string) []oracle.Identity {
+	return slices.Concat(oneRoleEach(flag), []oracle.Identity{
+		user("admin-editor", "admin editor", ""),
+		user("everything", "admin editor "+flag, ""),
+	})
+}
+
+// nodeRunner runs a copy of the application, because an ES module finds its
+// packages only in a node_modules folder above it.
+func nodeRunner(app string, identities []oracle.Identity) runner {
+	return func(t *testing.T, dir, work string) oracle.Observation {
+		t.Helper()
+		files, err := mutate.Read(dir)
+		must(t, err)
+		cmd := exec.CommandContext(t.Context(), "node", local(t, "probes", "node", app+".js"))
+		cmd.Dir = filepath.Join(work, "app")
+		must(t, files.Write(cmd.Dir))
+		must(t, os.Symlink(cached(t, "node", app, "node_modules"), filepath.Join(cmd.Dir, "node_modules")))
+		return observeScripted(t, cmd, work, identities)
+	}
+}
+
+func observeScripted(t *testing.T, cmd *exec.Cmd, work string, identities []oracle.Identity) oracle.Observation {
+	t.Helper()
+	app, stop, err := probe.Serve(cmd, filepath.Join(work, "server.log"), identities)
+	must(t, err)
+	defer stop()
+	// A user's ID is their name.
+	values := oracle.ByName(map[string][]string{"id": {oracle.Owner}, "user_id": {oracle.Owner}})
+	observed, err := oracle.Observe(t.Context(), app, identities, values)
+	must(t, err)
+	return observed
+}
