@@ -14,9 +14,34 @@ import (
 	"github.com/whocan-dev/whocan/conformance/internal/probe"
 )
 
+func TestFlask(t *testing.T) {
+	t.Parallel()
+	checkWithMutants(t, "flask", pythonRunner("flask", oneRoleEach("is_admin")))
+}
+
+func TestFastAPI(t *testing.T) {
+	t.Parallel()
+	checkWithMutants(t, "fastapi", pythonRunner("fastapi", oneRoleEach("is_admin")))
+}
+
 func TestExpress(t *testing.T) {
 	t.Parallel()
 	checkWithMutants(t, "express", nodeRunner("express", manyRolesEach("isAdmin")))
+}
+
+func TestKoa(t *testing.T) {
+	t.Parallel()
+	checkWithMutants(t, "koa", nodeRunner("koa", oneRoleEach("isAdmin")))
+}
+
+func TestFastify(t *testing.T) {
+	t.Parallel()
+	checkWithMutants(t, "fastify", nodeRunner("fastify", manyRolesEach("isAdmin")))
+}
+
+func TestNestJS(t *testing.T) {
+	t.Parallel()
+	checkWithMutants(t, "nestjs", nodeRunner("nestjs", manyRolesEach("isAdmin")))
 }
 
 // oneRoleEach suits an application whose users have one role, and may have a flag as well.
@@ -38,6 +63,17 @@ func manyRolesEach(flag string) []oracle.Identity {
 		user("admin-editor", "admin editor", ""),
 		user("everything", "admin editor "+flag, ""),
 	})
+}
+
+func pythonRunner(app string, identities []oracle.Identity) runner {
+	return func(t *testing.T, dir, work string) oracle.Observation {
+		t.Helper()
+		python := cached(t, "python", app, "bin", "python")
+		cmd := exec.CommandContext(t.Context(), python, "-B", local(t, "probes", "python", "serve_"+app+".py"))
+		cmd.Dir = dir
+		cmd.Env = append(os.Environ(), "PYTHONPATH="+dir, "DATABASE="+filepath.Join(work, "users.sqlite3"))
+		return observeScripted(t, cmd, work, identities)
+	}
 }
 
 // nodeRunner runs a copy of the application, because an ES module finds its

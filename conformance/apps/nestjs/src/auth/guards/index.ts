@@ -1,0 +1,3 @@
+export * from './credentials.guard';
+export * from './jwt-auth.guard';
+export * from './roles.guard';

@@ -1,0 +1,3 @@
+export * from './decorators';
+export * from './guards';
+export { Role } from './role.enum';

@@ -1,0 +1,2 @@
+export const SECRET = process.env.SECRET_KEY ?? 'development-only';
+export const USERS_FILE = process.env.USERS_FILE ?? 'data/users.json';
