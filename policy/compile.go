@@ -10,32 +10,6 @@ import (
 	"github.com/whocan-dev/whocan/internal/document"
 )
 
-// A node is a place in the tree of paths. Its edges ignore letter case.
-type node struct {
-	literals map[string]*node
-	// params has an edge for {name}, and one for each other mix of text and parameters.
-	params []edge
-	// here holds the patterns that end at this node, and rest those that go on with *.
-	here, rest []*slot
-}
-
-type edge struct {
-	texts []string
-	to    *node
-}
-
-// A slot holds all the rules that have one method and shape.
-type slot struct {
-	pattern Pattern
-	rules   []*Rule
-	// open is the public or authenticated rule, and grant the first of any kind but require.
-	open, grant, require *Rule
-	deny, selfOnly       []*Rule
-	// byRole and criticalDeny have an entry for each role that the rule reaches,
-	// through inheritance and permissions, so that a decision follows no links.
-	byRole, byPermission, criticalDeny map[string]*Rule
-}
-
 func (r *reader) failAt(line, column int, format string, args ...any) {
 	r.Fail(&document.Node{Line: line, Column: column}, format, args...)
 }
@@ -96,12 +70,9 @@ func (r *reader) compile() {
 }
 
 // index files a rule under each name that has none yet.
-func index(rules *map[string]*Rule, rule *Rule, names ...string) {
+func index(rules *table[Rule], rule *Rule, names ...string) {
 	for _, name := range names {
-		if *rules == nil {
-			*rules = map[string]*Rule{}
-		}
-		(*rules)[name] = cmp.Or((*rules)[name], rule)
+		rules.add(name, rule)
 	}
 }
 
@@ -147,90 +118,4 @@ func (r *reader) checkOrder(rule *Rule, rivals map[string][]*Rule) {
 		}
 	}
 	rivals[key] = append(rivals[key], rule)
-}
-
-// slot finds or makes the slot of a pattern.
-func (n *node) slot(p Pattern) *slot {
-	for _, s := range p.fixed() {
-		n = n.child(s.folded)
-	}
-	slots := &n.here
-	if p.HasRest() {
-		slots = &n.rest
-	}
-	for _, s := range *slots {
-		if s.pattern.Method == p.Method && s.pattern.Shape() == p.Shape() {
-			return s
-		}
-	}
-	s := &slot{pattern: p}
-	*slots = append(*slots, s)
-	return s
-}
-
-func (n *node) child(texts []string) *node {
-	if len(texts) == 1 {
-		if n.literals == nil {
-			n.literals = map[string]*node{}
-		}
-		if n.literals[texts[0]] == nil {
-			n.literals[texts[0]] = &node{}
-		}
-		return n.literals[texts[0]]
-	}
-	for _, e := range n.params {
-		if slices.Equal(e.texts, texts) {
-			return e.to
-		}
-	}
-	n.params = append(n.params, edge{texts, &node{}})
-	return n.params[len(n.params)-1].to
-}
-
-// A match is a slot that a request fits, if letter case is ignored. It is exact if it fits anyway.
-type match struct {
-	*slot
-	exact bool
-}
-
-// match appends the slots that a request fits, the most specific first. The path is trimmed.
-// It goes down the tree one level at a time, so its cost does not depend on the number of rules.
-func (n *node) match(matches []match, method, path string) []match {
-	var (
-		these, those    [8]*node
-		decoded, folded scratch
-	)
-	level, next := append(these[:0], n), those[:0]
-	add := func(slots []*slot) {
-		for _, s := range slots {
-			if coversMethod(s.pattern.Method, method) {
-				matches = append(matches, match{s, s.pattern.matchesPath(path)})
-			}
-		}
-	}
-	for rest := path; len(level) > 0; level, next = next, level[:0] {
-		for _, n := range level {
-			if add(n.rest); rest == "" {
-				add(n.here)
-			}
-		}
-		if rest == "" {
-			break
-		}
-		var escaped string
-		escaped, rest, _ = strings.Cut(rest, "/")
-		text := fold(folded[:0], unescape(decoded[:0], escaped))
-		for _, n := range level {
-			if child := n.literals[string(text)]; child != nil {
-				next = append(next, child)
-			}
-			for _, e := range n.params {
-				if fits(e.texts, text) {
-					next = append(next, e.to)
-				}
-			}
-		}
-	}
-	slices.SortStableFunc(matches, func(a, b match) int { return compare(&b.pattern, &a.pattern) })
-	return matches
 }

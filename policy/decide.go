@@ -113,16 +113,16 @@ func denial(r *Request, matches []match) *Rule {
 				return rule
 			}
 		}
-		if rule := first(m.criticalDeny, r.Subject.Roles); rule != nil {
+		if rule := first(&m.criticalDeny, r.Subject.Roles); rule != nil {
 			return rule
 		}
 	}
 	return nil
 }
 
-func first(rules map[string]*Rule, names []string) *Rule {
+func first(rules *table[Rule], names []string) *Rule {
 	for _, name := range names {
-		if rule := rules[name]; rule != nil {
+		if rule := get(rules, name); rule != nil {
 			return rule
 		}
 	}
@@ -147,12 +147,12 @@ func (p *Policy) grant(r *Request, matches []match, onlyExact bool) (*Rule, Reas
 			}
 		}
 		if granted == nil {
-			granted = first(m.byRole, r.Subject.Roles)
+			granted = first(&m.byRole, r.Subject.Roles)
 		}
 		if granted == nil {
-			granted = first(m.byPermission, r.Subject.Permissions)
+			granted = first(&m.byPermission, r.Subject.Permissions)
 		}
-		if len(m.byRole) > 0 {
+		if m.byRole.value != nil {
 			reason = InsufficientRole
 		}
 		for _, rule := range m.selfOnly {

@@ -90,7 +90,9 @@ func ParsePattern(text string) (Pattern, error) {
 	if p.Method == "ANY" || p.Method == "ALL" {
 		p.Method = AnyMethod
 	}
-	if p.Method != AnyMethod && !slices.Contains(methods, p.Method) {
+	if i := slices.Index(methods, p.Method); i >= 0 {
+		p.Method = methods[i]
+	} else if p.Method != AnyMethod {
 		return Pattern{}, fmt.Errorf("unknown method %q; %s", m[1], spelling.Hint(m[1], append(methods[:7:7], AnyMethod)))
 	}
 	if err := p.parseRoute(); err != nil {
@@ -244,8 +246,8 @@ func (p Pattern) Path(values []string) string {
 	var b strings.Builder
 	for _, s := range p.segments {
 		if s.rest {
-			if rest := strings.TrimPrefix(values[0], "/"); rest != "" {
-				b.WriteString((&url.URL{Path: "/" + rest}).EscapedPath())
+			if values[0] != "" {
+				b.WriteString((&url.URL{Path: "/" + strings.TrimPrefix(values[0], "/")}).EscapedPath())
 			}
 			break
 		}

@@ -26,7 +26,7 @@ func (d *Decoder) Parse(text string) *Node {
 	d.anchors = map[string]*Node{}
 	// Text pasted from a web page has no-break spaces, which YAML would take as part of a key.
 	text = strings.ReplaceAll(text, "\u00a0", " ")
-	file, err := parser.ParseBytes([]byte(text), 0)
+	file, err := parser.ParseBytes(hideColons(text), 0)
 	if err != nil {
 		d.syntaxError(err, text)
 		return &Node{}
@@ -49,10 +49,29 @@ func (d *Decoder) Parse(text string) *Node {
 	return root
 }
 
+// hiddenColon is a noncharacter, which Unicode sets aside for such uses.
+const hiddenColon = "\uFDD0"
+
+// hideColons masks each colon inside a word. The parser would take it for the end
+// of a key anywhere within braces, and so misread {all: [orders:read]}.
+func hideColons(text string) []byte {
+	out := make([]byte, 0, len(text))
+	for i := range len(text) {
+		if text[i] == ':' && i > 0 && i+1 < len(text) && !strings.Contains(" \t\n\"'", text[i-1:i]) && !strings.Contains(" \t\r\n\"',[]{}", text[i+1:i+2]) {
+			out = append(out, hiddenColon...)
+		} else {
+			out = append(out, text[i])
+		}
+	}
+	return out
+}
+
+func showColons(text string) string { return strings.ReplaceAll(text, hiddenColon, ":") }
+
 func (d *Decoder) syntaxError(err error, text string) {
 	where, message := at(nil), err.Error()
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		where, message = at(syntax.GetToken()), syntax.GetMessage()
+		where, message = at(syntax.GetToken()), showColons(syntax.GetMessage())
 	}
 	if lines := strings.Split(text, "\n"); where.Line >= 1 && where.Line <= len(lines) {
 		switch line := lines[where.Line-1]; {
@@ -78,9 +97,9 @@ func (d *Decoder) convert(source ast.Node) *Node {
 	case *ast.NullNode, *ast.CommentGroupNode:
 		n.bare = true
 	case *ast.StringNode:
-		n.Text = source.Value
+		n.Text = showColons(source.Value)
 	case *ast.LiteralNode:
-		n.Text = source.Value.Value
+		n.Text = showColons(source.Value.Value)
 	case *ast.TagNode:
 		return d.convert(source.Value)
 	case *ast.MappingKeyNode:
@@ -101,6 +120,12 @@ func (d *Decoder) convert(source ast.Node) *Node {
 		}
 	case *ast.MappingNode:
 		d.fillMapping(n, source.Values)
+		for _, e := range n.Entries {
+			// The key is not quoted, since what follows its colon may be a secret.
+			if source.IsFlowStyle && e.Value.Empty() && strings.Contains(e.Key.Text, ":") {
+				d.Fail(e.Key, "put a space after the colon")
+			}
+		}
 	case *ast.MappingValueNode:
 		d.fillMapping(n, []*ast.MappingValueNode{source})
 	default:

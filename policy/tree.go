@@ -1,0 +1,157 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unique"
+)
+
+// A table is a map that keeps its first entry beside it. Most have no other, and in a large
+// policy the cost of a decision is the memory that it has to fetch.
+type table[V any] struct {
+	key   string
+	value *V
+	more  map[string]*V
+}
+
+func get[V any, K string | []byte](t *table[V], key K) *V {
+	if string(key) == t.key {
+		return t.value
+	}
+	return t.more[string(key)]
+}
+
+// add files a value under a key that has none, and returns what the key then has.
+func (t *table[V]) add(key string, value *V) *V {
+	switch old := get(t, key); {
+	case old != nil:
+		return old
+	case t.value == nil:
+		t.key, t.value = unique.Make(key).Value(), value // Keys recur, and one copy stays in the cache.
+	case t.more == nil:
+		t.more = map[string]*V{key: value}
+	default:
+		t.more[key] = value
+	}
+	return value
+}
+
+// A node is a place in the tree of paths. Its edges ignore letter case.
+type node struct {
+	literals table[node]
+	// param follows {name}, and mixed each mix of text and parameters.
+	param *node
+	mixed []edge
+	// here holds the patterns that end at this node, and rest those that go on with *.
+	here, rest []*slot
+}
+
+type edge struct {
+	texts []string
+	to    *node
+}
+
+// A slot holds all the rules that have one method and shape.
+type slot struct {
+	pattern Pattern
+	// folded is true if the pattern has no letter that folding changes.
+	folded bool
+	rules  []*Rule
+	// open is the public or authenticated rule, and grant the first of any kind but require.
+	open, grant, require *Rule
+	deny, selfOnly       []*Rule
+	// byRole and criticalDeny have an entry for each role that the rule reaches,
+	// through inheritance and permissions, so that a decision follows no links.
+	byRole, byPermission, criticalDeny table[Rule]
+}
+
+// slot finds or makes the slot of a pattern.
+func (n *node) slot(p Pattern) *slot {
+	for _, s := range p.fixed() {
+		n = n.child(s.folded)
+	}
+	slots := &n.here
+	if p.HasRest() {
+		slots = &n.rest
+	}
+	for _, s := range *slots {
+		if s.pattern.Method == p.Method && s.pattern.Shape() == p.Shape() {
+			return s
+		}
+	}
+	s := &slot{pattern: p, folded: !slices.ContainsFunc(p.segments, func(s segment) bool { return !slices.Equal(s.texts, s.folded) })}
+	*slots = append(*slots, s)
+	return s
+}
+
+func (n *node) child(texts []string) *node {
+	if len(texts) == 1 {
+		return n.literals.add(texts[0], &node{})
+	}
+	if len(texts) == 2 && texts[0]+texts[1] == "" {
+		n.param = cmp.Or(n.param, &node{})
+		return n.param
+	}
+	for _, e := range n.mixed {
+		if slices.Equal(e.texts, texts) {
+			return e.to
+		}
+	}
+	n.mixed = append(n.mixed, edge{texts, &node{}})
+	return n.mixed[len(n.mixed)-1].to
+}
+
+// A match is a slot that a request fits, if letter case is ignored. It is exact if it fits anyway.
+type match struct {
+	*slot
+	exact bool
+}
+
+// match appends the slots that a request fits, the most specific first. The path is trimmed.
+// It goes down the tree one level at a time, so its cost does not depend on the number of rules.
+func (n *node) match(matches []match, method, path string) []match {
+	var (
+		these, those    [8]*node
+		decoded, folded scratch
+	)
+	level, next := append(these[:0], n), those[:0]
+	unchanged := true // By folding, in the segments so far.
+	add := func(slots []*slot) {
+		for _, s := range slots {
+			if coversMethod(s.pattern.Method, method) {
+				matches = append(matches, match{s, unchanged && s.folded || s.pattern.matchesPath(path)})
+			}
+		}
+	}
+	for rest := path; len(level) > 0; level, next = next, level[:0] {
+		for _, n := range level {
+			if add(n.rest); rest == "" {
+				add(n.here)
+			}
+		}
+		if rest == "" {
+			break
+		}
+		var escaped string
+		escaped, rest, _ = strings.Cut(rest, "/")
+		plain := unescape(decoded[:0], escaped)
+		text := fold(folded[:0], plain)
+		unchanged = unchanged && string(text) == string(plain)
+		for _, n := range level {
+			if child := get(&n.literals, text); child != nil {
+				next = append(next, child)
+			}
+			if n.param != nil {
+				next = append(next, n.param)
+			}
+			for _, e := range n.mixed {
+				if fits(e.texts, text) {
+					next = append(next, e.to)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return compare(&b.pattern, &a.pattern) })
+	return matches
+}
