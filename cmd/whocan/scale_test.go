@@ -22,10 +22,7 @@ const (
 // BenchmarkScale scans a generated application and one ten times larger, each in a
 // process of its own, and fails if time or memory grows faster than the input.
 func BenchmarkScale(b *testing.B) {
-	program := filepath.Join(b.TempDir(), "whocan")
-	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
+	program := build(b)
 	for _, kind := range []struct {
 		name     string
 		generate func(int) app
@@ -74,18 +71,29 @@ type cost struct {
 
 func (c *cost) measure(b *testing.B, program, dir string) {
 	c.report = dir + ".json"
-	cmd := exec.Command(program, "scan", dir, "--format", "json", "-o", c.report)
+	elapsed, megabytes := timed(b, exec.Command(program, "scan", dir, "--format", "json", "-o", c.report))
+	c.time, c.megabytes = c.time+elapsed, max(c.megabytes, megabytes)
+}
 
+func build(b *testing.B) string {
+	program := filepath.Join(b.TempDir(), "whocan")
+	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	return program
+}
+
+// timed runs a command, and gives its wall time and its peak of memory.
+func timed(b *testing.B, cmd *exec.Cmd) (elapsed time.Duration, megabytes float64) {
 	start := time.Now()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
-	c.time += time.Since(start)
-	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	elapsed, megabytes = time.Since(start), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024
 	if runtime.GOOS == "darwin" {
-		peak /= 1024 // It counts bytes there, and kilobytes on Linux.
+		megabytes /= 1024 // It counts bytes there, and kilobytes on Linux.
 	}
-	c.megabytes = max(c.megabytes, peak)
+	return elapsed, megabytes
 }
 
 // check makes sure that the scan that was timed did all its work.
