@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"regexp"
 	"slices"
@@ -127,5 +128,24 @@ func TestPrimitivesAreDocumentedAndExist(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// An application that imports the policy package must not get the analyser with it.
+func TestPolicyStandsAlone(t *testing.T) {
+	list := exec.Command("go", "list", "-deps", "./policy")
+	list.Env = append(os.Environ(), "CGO_ENABLED=0")
+	out, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var own []string
+	for name := range strings.FieldsSeq(string(out)) {
+		if used, ok := strings.CutPrefix(name, internal); ok {
+			own = append(own, used)
+		}
+	}
+	if slices.Sort(own); !slices.Equal(own, []string{"document", "spelling"}) {
+		t.Errorf("policy depends on %v", own)
 	}
 }

@@ -131,7 +131,7 @@ func (a answer) redirectsLike(other answer) bool {
 
 func (g *group) judgeAllowed(t *trial) {
 	switch a, anonymous := t.answer, g.trials[0].answer; {
-	case a.kind == redirected && !t.public && a.redirectsLike(anonymous) && g.purpose != signsOut:
+	case a.kind == redirected && !t.public && a.redirectsLike(anonymous):
 		t.Verdict = TN
 		t.unproven("the anonymous caller got the same redirect")
 	case a.kind == served || a.kind == redirected:

@@ -102,7 +102,11 @@ func (r *run) try(ctx context.Context, t *trial) {
 	case err != nil:
 		t.answer = answer{kind: failed, note: r.Identities.Secrets.Hide(err.Error())}
 	default:
-		if t.answer = r.read(response, t.group.purpose); t.answer.kind == served && t.Allow {
+		purpose := t.group.purpose
+		if purpose == signsOut && !t.Allow && t.caller.session.IsAnonymous() {
+			purpose = ordinary // It has no session to end, so being sent to sign in is a refusal.
+		}
+		if t.answer = r.read(response, purpose); t.answer.kind == served && t.Allow {
 			t.group.sights.note(t, response)
 		}
 	}

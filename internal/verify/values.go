@@ -70,7 +70,7 @@ const (
 )
 
 // fit says how closely a key names the i-th parameter of a route. A prefix names its own
-// last parameter or, if it has none, the route's first.
+// last parameter or, if it has none, the one in the next segment.
 func (s *stock) fit(shape string, params []policy.Param, i int) int {
 	if s.Prefix == nil {
 		if s.Key == params[i].Name {
@@ -79,7 +79,8 @@ func (s *stock) fit(shape string, params []policy.Param, i int) int {
 		return noFit
 	}
 	prefix := strings.TrimSuffix(s.Prefix.Shape(), "/")
-	if !strings.HasPrefix(shape+"/", prefix+"/") || i != max(len(s.Prefix.Params())-1, 0) {
+	named := i == len(s.Prefix.Params())-1 || i == 0 && params[0].Segment == strings.Count(prefix, "/")
+	if !named || !strings.HasPrefix(shape+"/", prefix+"/") {
 		return noFit
 	}
 	return byName + 1 + len(prefix)
