@@ -10,7 +10,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/document"
 	"github.com/whocan-dev/whocan/internal/matrix"
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -23,7 +23,7 @@ type Endpoint struct {
 	Guessed bool
 	// Handler is where the code serves it, if a scan says so.
 	Handler matrix.Location
-	Payload target.Payload
+	Payload remote.Payload
 	// Values holds a value for each parameter, or "". Unless Recorded, they are only examples.
 	Values   []string
 	Recorded bool

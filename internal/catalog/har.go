@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 type harEntry struct {
@@ -70,7 +70,7 @@ func (s *Source) readHAR(data []byte, host string) error {
 		path, _, _ := strings.Cut(cmp.Or(u.EscapedPath(), "/"), ";")
 		payload := recordedBody(e)
 		payload.Query = u.Query()
-		maps.DeleteFunc(payload.Query, func(name string, _ []string) bool { return target.NamesSecret(name) })
+		maps.DeleteFunc(payload.Query, func(name string, _ []string) bool { return remote.NamesSecret(name) })
 		s.add(strings.ToUpper(e.Request.Method), braces.Replace(path), Endpoint{Payload: payload, Recorded: true})
 	}
 	return nil
@@ -78,17 +78,17 @@ func (s *Source) readHAR(data []byte, host string) error {
 
 var sessionField = regexp.MustCompile(`(?i)csrf|xsrf|token|session|api[-_]?key`)
 
-func recordedBody(e harEntry) target.Payload {
+func recordedBody(e harEntry) remote.Payload {
 	post := e.Request.PostData
-	var p target.Payload
+	var p remote.Payload
 	switch {
 	case strings.Contains(post.MimeType, "json"):
-		p.JSON, p.ContentType = (&target.Response{Body: []byte(post.Text)}).JSON(), post.MimeType
+		p.JSON, p.ContentType = (&remote.Response{Body: []byte(post.Text)}).JSON(), post.MimeType
 	case strings.Contains(post.MimeType, "urlencoded") && post.Text != "":
 		p.Form, _ = url.ParseQuery(post.Text)
 	case len(post.Params) > 0:
 		if p.Form = (url.Values{}); strings.HasPrefix(post.MimeType, "multipart/") {
-			p.Files = map[string]target.File{}
+			p.Files = map[string]remote.File{}
 		}
 		for _, field := range post.Params {
 			if field.FileName != "" && p.Files != nil {

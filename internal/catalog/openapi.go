@@ -16,7 +16,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 var operationKeys = []string{"get", "put", "post", "delete", "patch", "head", "options", "trace"}
@@ -58,7 +58,7 @@ func (s *Source) readOpenAPI(name string, data []byte, version2 bool) error {
 
 // trimmed drops what is not needed, so that a fault there does no harm. If bare, only the operations' names stay.
 func trimmed(data []byte, bare bool) []byte {
-	root, _ := (&target.Response{Body: data}).JSON().(map[string]any)
+	root, _ := (&remote.Response{Body: data}).JSON().(map[string]any)
 	kept := map[string]any{"info": map[string]any{}}
 	keys := []string{"paths", "servers", "basePath"}
 	if !bare {
@@ -149,10 +149,10 @@ func (e *Endpoint) takeParameters(parameters openapi3.Parameters) {
 		case p.In == openapi3.ParameterInPath:
 			for i, param := range e.Params() {
 				if param.Name == p.Name {
-					e.Values[i], _ = target.Field(example, "")
+					e.Values[i], _ = remote.Field(example, "")
 				}
 			}
-		case !p.Required || target.NamesSecret(p.Name):
+		case !p.Required || remote.NamesSecret(p.Name):
 			// An example of a credential could sign the anonymous caller in.
 		case p.In == openapi3.ParameterInQuery:
 			e.Payload.Query[p.Name] = texts(orMadeUp(example, p.Name, p.Schema))
@@ -165,9 +165,9 @@ func (e *Endpoint) takeParameters(parameters openapi3.Parameters) {
 	}
 }
 
-func bodyOf(ref *openapi3.RequestBodyRef) target.Payload {
+func bodyOf(ref *openapi3.RequestBodyRef) remote.Payload {
 	if ref == nil || ref.Value == nil {
-		return target.Payload{}
+		return remote.Payload{}
 	}
 	types := slices.Sorted(maps.Keys(ref.Value.Content))
 	for _, wanted := range []string{"application/json", "json", "*/*", "x-www-form-urlencoded", "multipart/", ""} {
@@ -181,20 +181,20 @@ func bodyOf(ref *openapi3.RequestBodyRef) target.Payload {
 		case wanted == "x-www-form-urlencoded" || wanted == "multipart/":
 			return formOf(value, wanted == "multipart/")
 		case isText && (wanted == "" || json.Valid([]byte(text))):
-			return target.Payload{Raw: text, ContentType: types[i]}
+			return remote.Payload{Raw: text, ContentType: types[i]}
 		case wanted == "json" && !strings.Contains(types[i], "*"):
-			return target.Payload{JSON: value, ContentType: types[i]}
+			return remote.Payload{JSON: value, ContentType: types[i]}
 		case wanted != "":
-			return target.Payload{JSON: value}
+			return remote.Payload{JSON: value}
 		}
 	}
-	return target.Payload{}
+	return remote.Payload{}
 }
 
-func formOf(value any, multipart bool) target.Payload {
-	p := target.Payload{Form: url.Values{}}
+func formOf(value any, multipart bool) remote.Payload {
+	p := remote.Payload{Form: url.Values{}}
 	if multipart {
-		p.Files = map[string]target.File{}
+		p.Files = map[string]remote.File{}
 	}
 	fields, _ := value.(map[string]any)
 	for name, field := range fields {

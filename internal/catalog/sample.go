@@ -14,7 +14,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 const (
@@ -33,10 +33,10 @@ var formats = map[string]string{
 }
 
 // picture is an upload that most handlers take.
-func picture() target.File {
+func picture() remote.File {
 	var b bytes.Buffer
 	_ = png.Encode(&b, image.NewGray(image.Rect(0, 0, 1, 1))) // Writing to memory cannot fail.
-	return target.File{Name: "whocan.png", Content: b.Bytes()}
+	return remote.File{Name: "whocan.png", Content: b.Bytes()}
 }
 
 func firstExample(example any, examples openapi3.Examples) any {
@@ -144,7 +144,7 @@ func (m *sampler) addProperties(object map[string]any, s *openapi3.Schema, parts
 	all := len(m.inside) == 1 && len(s.Required)+len(object) == 0
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		property := properties[name]
-		if property == nil || property.Value == nil || property.Value.ReadOnly || !slices.Contains(s.Required, name) && (!all || target.NamesSecret(name)) {
+		if property == nil || property.Value == nil || property.Value.ReadOnly || !slices.Contains(s.Required, name) && (!all || remote.NamesSecret(name)) {
 			continue
 		}
 		if value := m.value(name, property); value != nil {

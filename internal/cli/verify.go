@@ -16,8 +16,8 @@ import (
 	"github.com/whocan-dev/whocan/internal/catalog"
 	"github.com/whocan-dev/whocan/internal/document"
 	"github.com/whocan-dev/whocan/internal/identity"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/internal/report"
-	"github.com/whocan-dev/whocan/internal/target"
 	"github.com/whocan-dev/whocan/internal/verify"
 	"github.com/whocan-dev/whocan/policy"
 )
@@ -33,7 +33,7 @@ type verifyFlags struct {
 	endpoints                                      []string
 	allowWrites, dryRun                            bool
 	minCoverage                                    float64
-	limits                                         target.Options
+	limits                                         remote.Options
 }
 
 func (a *App) verifyCommand() *cobra.Command {
@@ -105,7 +105,7 @@ func (f *verifyFlags) plan(getenv func(string) string) (*verify.Plan, error) {
 		}
 	}
 	options := verify.Options{Rules: verify.DefaultRules(), AllowWrites: f.allowWrites, MinCoverage: f.minCoverage}
-	if options.Client, err = target.New(f.target, f.limits); err != nil {
+	if options.Client, err = remote.New(f.target, f.limits); err != nil {
 		return nil, err
 	}
 	faults := make([]error, 3)

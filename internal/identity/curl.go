@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 var (
@@ -34,7 +34,7 @@ func withVariable(text, variable string) string {
 
 // Curl spells a request of this session as a shell command. A credential is the variable that the
 // file took it from or, if there is none, a variable named after the identity and the header.
-func (s *Session) Curl(method, path string, payload target.Payload) string {
+func (s *Session) Curl(method, path string, payload remote.Payload) string {
 	hidden := payload.Map(s.secrets.HideField)
 	words := []string{"curl", "-i"}
 	switch method {
@@ -94,7 +94,7 @@ func (s *Session) curlCredentials(method string) []string {
 	} else if len(s.jar) > 0 {
 		add("Cookie", "", "")
 	}
-	if s.csrfHeader != "" && target.Writes(method) {
+	if s.csrfHeader != "" && remote.Writes(method) {
 		add(s.csrfHeader, "", named("csrf"))
 	}
 	return words

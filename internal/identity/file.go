@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -28,7 +28,7 @@ type File struct {
 	// SignInPages are escaped paths.
 	SignInPages []string
 	// Secrets grows as the identities sign in.
-	Secrets *target.Secrets
+	Secrets *remote.Secrets
 }
 
 // Logins lists the escaped path of each login request.
@@ -55,7 +55,7 @@ type Identity struct {
 	login            *login
 	oauth            *oauth
 	csrf             *csrf
-	secrets          *target.Secrets
+	secrets          *remote.Secrets
 }
 
 // IsAnonymous reports whether this is the caller who is not signed in.
@@ -80,7 +80,7 @@ func (c Call) String() string { return c.Method + " " + c.Path }
 // A Request gives the payload for the endpoints that a pattern covers.
 type Request struct {
 	Pattern policy.Pattern
-	Payload target.Payload
+	Payload remote.Payload
 }
 
 // A secret is a credential, with the variable that it came from if it is one variable after an optional prefix.
@@ -96,7 +96,7 @@ type basic struct{ username, password secret }
 
 type login struct {
 	Call
-	payload target.Payload
+	payload remote.Payload
 	// token is nil if the answer's cookies are the credential.
 	token *token
 }
@@ -131,11 +131,11 @@ type matcher struct {
 }
 
 // Match reports whether any matcher fits the answer.
-func (ms Matchers) Match(r *target.Response) bool {
+func (ms Matchers) Match(r *remote.Response) bool {
 	return slices.ContainsFunc(ms, func(m matcher) bool { return m.match(r) })
 }
 
-func (m matcher) match(r *target.Response) bool {
+func (m matcher) match(r *remote.Response) bool {
 	if len(m.statuses) > 0 && !slices.Contains(m.statuses, r.Status) || m.body != nil && !m.body.Match(r.Body) {
 		return false
 	}
@@ -149,7 +149,7 @@ func (m matcher) match(r *target.Response) bool {
 	}
 	body := r.JSON()
 	for path, values := range m.json {
-		if value, ok := target.Field(body, path); !ok || !slices.Contains(values, value) {
+		if value, ok := remote.Field(body, path); !ok || !slices.Contains(values, value) {
 			return false
 		}
 	}

@@ -14,14 +14,14 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 const maxRedirects = 5
 
 // browse sends a request as a browser would, keeping every cookie and following redirects that
 // stay on the target. It returns the first answer and the last.
-func (s *Session) browse(ctx context.Context, r target.Request) (first, last *target.Response, err error) {
+func (s *Session) browse(ctx context.Context, r remote.Request) (first, last *remote.Response, err error) {
 	for range maxRedirects {
 		if last, err = s.send(ctx, r); err != nil {
 			return nil, nil, err
@@ -33,7 +33,7 @@ func (s *Session) browse(ctx context.Context, r target.Request) (first, last *ta
 			break
 		}
 		if r.URL = next; last.Status != http.StatusTemporaryRedirect && last.Status != http.StatusPermanentRedirect {
-			r = target.Request{Method: http.MethodGet, URL: next}
+			r = remote.Request{Method: http.MethodGet, URL: next}
 		}
 	}
 	return first, last, nil
@@ -74,14 +74,14 @@ func (s *Session) logIn(ctx context.Context) error {
 // usualTokens are tried if a login names no token and sets no cookie.
 var usualTokens = []string{"access_token", "accessToken", "token", "id_token", "jwt"}
 
-func (s *Session) takeToken(first, last *target.Response) error {
+func (s *Session) takeToken(first, last *remote.Response) error {
 	t, body := s.login.token, last.JSON()
 	if t == nil {
 		if len(first.Cookies())+len(last.Cookies()) > 0 {
 			return nil
 		}
 		t = &token{sendAs: "Authorization", prefix: "Bearer "}
-		i := slices.IndexFunc(usualTokens, func(name string) bool { _, ok := target.Field(body, name); return ok })
+		i := slices.IndexFunc(usualTokens, func(name string) bool { _, ok := remote.Field(body, name); return ok })
 		switch {
 		case i >= 0:
 			t.json = usualTokens[i]
@@ -93,7 +93,7 @@ func (s *Session) takeToken(first, last *target.Response) error {
 	}
 	value := cmp.Or(first.Header.Get(t.header), s.jar[t.cookie])
 	if t.json != "" {
-		value, _ = target.Field(body, t.json)
+		value, _ = remote.Field(body, t.json)
 	}
 	if value == "" || !httpguts.ValidHeaderFieldValue(value) {
 		return fmt.Errorf("it has no token at %q", t.json+t.header+t.cookie)
@@ -115,7 +115,7 @@ func (s *Session) fetchCSRF(ctx context.Context) (url.Values, error) {
 	if c == nil {
 		return nil, nil
 	}
-	_, page, err := s.browse(ctx, s.client.Request(c.page.Method, c.page.Path, target.Payload{Query: c.page.Query}))
+	_, page, err := s.browse(ctx, s.client.Request(c.page.Method, c.page.Path, remote.Payload{Query: c.page.Query}))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.page, err)
 	}
@@ -135,11 +135,11 @@ func (s *Session) fetchCSRF(ctx context.Context) (url.Values, error) {
 }
 
 // readCSRF looks for the token in an answer and among the cookies, and reports whether it found one.
-func (s *Session) readCSRF(answer *target.Response) bool {
+func (s *Session) readCSRF(answer *remote.Response) bool {
 	c, page := s.csrf, answer.Page()
 	token, cookie := "", c.cookie
 	if c.json != "" {
-		token, _ = target.Field(answer.JSON(), c.json)
+		token, _ = remote.Field(answer.JSON(), c.json)
 	}
 	for _, form := range page.Forms {
 		token = cmp.Or(token, form.Hidden.Get(find(form.Hidden, c.field, csrfName)))

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/document"
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -35,7 +35,7 @@ func Load(name string, getenv func(string) string) (*File, error) {
 
 // Parse is Load for a file that has been read. Uploads are found from the file's folder.
 func Parse(name string, data []byte, getenv func(string) string) (*File, error) {
-	r := reader{document.Decoder{File: name}, getenv, &File{Secrets: &target.Secrets{}}}
+	r := reader{document.Decoder{File: name}, getenv, &File{Secrets: &remote.Secrets{}}}
 	if root := r.Parse(document.Text(data)); r.Faults() == 0 && r.Version(root, version) {
 		r.read(root)
 	}
@@ -142,7 +142,7 @@ func (r *reader) expand(n *document.Node, credential bool) string {
 			r.Fail(n, "the environment variable %s is not set, or is empty", m[1])
 			return "unset"
 		}
-		if credential || target.NamesSecret(m[1]) {
+		if credential || remote.NamesSecret(m[1]) {
 			r.file.Secrets.Add(value)
 		}
 		return value

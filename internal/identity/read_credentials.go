@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/whocan-dev/whocan/internal/document"
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 // showable matches a credential whose spelling in the file gives nothing away.
@@ -96,7 +96,7 @@ func (r *reader) login(n *document.Node, id *Identity) {
 		return
 	}
 	id.login = &login{Call: r.call(fields["request"], http.MethodPost), payload: r.payload(n, fields), token: r.token(fields["token"])}
-	id.login.payload = target.Payload{Query: id.login.Query}.With(id.login.payload)
+	id.login.payload = remote.Payload{Query: id.login.Query}.With(id.login.payload)
 	id.csrf = cmp.Or(r.csrf(fields["csrf"], &Call{Method: http.MethodGet, Path: id.login.Path}), id.csrf)
 }
 

@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/document"
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 var payloadKeys = []string{"json", "form", "files", "body", "content_type", "query", "headers"}
 
-func (r *reader) payload(n *document.Node, fields map[string]*document.Node) target.Payload {
-	p := target.Payload{
+func (r *reader) payload(n *document.Node, fields map[string]*document.Node) remote.Payload {
+	p := remote.Payload{
 		Query: r.form(fields["query"], "query"), Form: r.form(fields["form"], "form"),
 		ContentType: r.text(fields["content_type"], "content_type"),
 	}
@@ -31,7 +31,7 @@ func (r *reader) payload(n *document.Node, fields map[string]*document.Node) tar
 		p.JSON = body.Data(func(n *document.Node) string { return r.expand(n, false) })
 		// JSON that was pasted in as text is meant as JSON, not as one string.
 		if text, ok := p.JSON.(string); ok && json.Valid([]byte(text)) {
-			p.JSON = (&target.Response{Body: []byte(text)}).JSON()
+			p.JSON = (&remote.Response{Body: []byte(text)}).JSON()
 		}
 	}
 	if body := fields["body"]; r.Text(body, "body") != "" {
@@ -39,7 +39,7 @@ func (r *reader) payload(n *document.Node, fields map[string]*document.Node) tar
 	}
 	for _, e := range r.Entries(fields["files"], "files") {
 		if p.Files == nil {
-			p.Files = map[string]target.File{}
+			p.Files = map[string]remote.File{}
 		}
 		p.Files[e.Key.Text] = r.upload(e.Value)
 	}
@@ -47,7 +47,7 @@ func (r *reader) payload(n *document.Node, fields map[string]*document.Node) tar
 		r.Fail(n, "a request has one body: json, form (with files) or body")
 	}
 	p.Map(func(name, text string) string {
-		if target.NamesSecret(name) {
+		if remote.NamesSecret(name) {
 			r.file.Secrets.Add(text)
 		}
 		return text
@@ -55,17 +55,17 @@ func (r *reader) payload(n *document.Node, fields map[string]*document.Node) tar
 	return p
 }
 
-func (r *reader) upload(n *document.Node) target.File {
+func (r *reader) upload(n *document.Node) remote.File {
 	name := filepath.FromSlash(r.text(n, "a file's name"))
 	if !filepath.IsLocal(name) {
 		r.Fail(n, "an upload must be a file in or under the folder of the identities file")
-		return target.File{}
+		return remote.File{}
 	}
 	content, err := document.ReadFile(filepath.Join(filepath.Dir(r.File), name), maxSize)
 	if err != nil {
 		r.Fail(n, "%v", err)
 	}
-	return target.File{Name: filepath.Base(name), Content: content}
+	return remote.File{Name: filepath.Base(name), Content: content}
 }
 
 // form is nil only if the node is absent, so that {} is an empty form.
@@ -130,7 +130,7 @@ func (r *reader) jsonFields(fields map[string][]string, prefix string, n *docume
 			continue
 		}
 		for _, item := range e.Value.Each() {
-			value, ok := target.Field(item.Data(func(n *document.Node) string { return n.Text }), "")
+			value, ok := remote.Field(item.Data(func(n *document.Node) string { return n.Text }), "")
 			if !ok {
 				r.Fail(item, "%s must be a value or a list of values", path)
 			}

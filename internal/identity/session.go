@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 // A Session holds one identity's credentials, and shares nothing with any other.
 // Send is safe for concurrent use, but not at the same time as SignIn.
 type Session struct {
 	*Identity
-	client *target.Client
+	client *remote.Client
 	header http.Header
 	// csrfHeader is sent with writes. Its value is that of the cookie csrfCookie, or else csrfToken.
 	csrfHeader, csrfCookie, csrfToken string
@@ -34,7 +34,7 @@ type Session struct {
 }
 
 // NewSession prepares a session, and sends nothing.
-func (id *Identity) NewSession(client *target.Client) *Session {
+func (id *Identity) NewSession(client *remote.Client) *Session {
 	s := &Session{Identity: id, client: client}
 	s.reset()
 	if id.oauth != nil {
@@ -96,7 +96,7 @@ func (s *Session) authorize(header, prefix, token string) {
 
 // Send sends a request under test. Its answer may renew a cookie that the identity already has,
 // but adds none, so that no request under test can make a caller someone else.
-func (s *Session) Send(ctx context.Context, r target.Request) (*target.Response, error) {
+func (s *Session) Send(ctx context.Context, r remote.Request) (*remote.Response, error) {
 	response, err := s.send(ctx, r)
 	if err == nil && !s.IsAnonymous() {
 		s.keepCookies(response, false)
@@ -104,7 +104,7 @@ func (s *Session) Send(ctx context.Context, r target.Request) (*target.Response,
 	return response, err
 }
 
-func (s *Session) send(ctx context.Context, r target.Request) (*target.Response, error) {
+func (s *Session) send(ctx context.Context, r remote.Request) (*remote.Response, error) {
 	var pairs []string
 	s.mu.Lock()
 	for name, value := range s.jar {
@@ -114,7 +114,7 @@ func (s *Session) send(ctx context.Context, r target.Request) (*target.Response,
 	s.mu.Unlock()
 
 	header := s.header
-	needsToken := s.csrfHeader != "" && target.Writes(r.Method)
+	needsToken := s.csrfHeader != "" && remote.Writes(r.Method)
 	if len(pairs)+len(r.Header) > 0 || needsToken {
 		header = maps.Clone(header)
 		maps.Copy(header, r.Header)
@@ -134,7 +134,7 @@ func (s *Session) send(ctx context.Context, r target.Request) (*target.Response,
 	return s.client.Do(ctx, r)
 }
 
-func (s *Session) keepCookies(response *target.Response, signingIn bool) {
+func (s *Session) keepCookies(response *remote.Response, signingIn bool) {
 	if len(response.Header["Set-Cookie"]) == 0 {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"unique"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 // A kind is what an answer shows by itself.
@@ -58,7 +58,7 @@ var (
 )
 
 // read classifies a response. The endpoint's purpose matters, since signing in or out leads to the sign-in page.
-func (p *Plan) read(r *target.Response, purpose purpose) answer {
+func (p *Plan) read(r *remote.Response, purpose purpose) answer {
 	a := answer{status: r.Status}
 	location := r.Location()
 	aboutSignIn := func() bool { return purpose == signsIn || purpose == signsOut || p.isSignIn(r.URL.EscapedPath()) }
@@ -98,12 +98,12 @@ func (p *Plan) read(r *target.Response, purpose purpose) answer {
 	return a
 }
 
-func textOf(r *target.Response) string {
+func textOf(r *remote.Response) string {
 	text := strings.Join(r.Texts(), "\n")
 	return text[:min(len(text), maxText)]
 }
 
-func (p *Plan) showsSignIn(r *target.Response) bool {
+func (p *Plan) showsSignIn(r *remote.Response) bool {
 	return r.AsksToSignIn() || len(p.signInTexts) > 0 && r.IsHTML() && slices.Contains(p.signInTexts, textOf(r))
 }
 
@@ -132,7 +132,7 @@ type sight struct {
 	pieces []string
 }
 
-func (s *sights) note(t *trial, r *target.Response) {
+func (s *sights) note(t *trial, r *remote.Response) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if first, ok := s.byPath[t.path]; ok && first.number < t.number {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/catalog"
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -35,7 +35,7 @@ func (p *Plan) purposeOf(e *catalog.Endpoint) purpose {
 		return signsOut
 	case slices.ContainsFunc(p.Identities.Last, func(last policy.Pattern) bool { return last.Covers(e.Pattern) }):
 		return listedLast
-	case !target.Writes(e.Method):
+	case !remote.Writes(e.Method):
 		return ordinary
 	case p.isSignIn(e.Route) || slices.ContainsFunc(p.Identities.Logins(), func(path string) bool { return e.Matches(e.Method, path) && !e.HasRest() }):
 		return signsIn
@@ -47,7 +47,7 @@ func (p *Plan) purposeOf(e *catalog.Endpoint) purpose {
 
 // isSignIn reports whether an escaped path is that of a sign-in page.
 func (p *Plan) isSignIn(path string) bool {
-	return target.NamesSignIn(path) || slices.ContainsFunc(p.Identities.SignInPages, func(page string) bool {
+	return remote.NamesSignIn(path) || slices.ContainsFunc(p.Identities.SignInPages, func(page string) bool {
 		return strings.TrimSuffix(p.Client.Resolve(page, "").Path, "/") == strings.TrimSuffix(p.Client.Resolve(path, "").Path, "/")
 	})
 }
@@ -72,7 +72,7 @@ func (t *trial) stage() stage {
 	switch deletes := t.group.Method == http.MethodDelete; {
 	case t.group.purpose != ordinary:
 		return endings
-	case !target.Writes(t.group.Method):
+	case !remote.Writes(t.group.Method):
 		return reads
 	case !t.Allow && deletes:
 		return deniedDeletes

@@ -10,8 +10,8 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/catalog"
 	"github.com/whocan-dev/whocan/internal/identity"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/internal/spelling"
-	"github.com/whocan-dev/whocan/internal/target"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -21,7 +21,7 @@ type Options struct {
 	Identities  *identity.File
 	Sources     []*catalog.Source
 	Rules       Rules
-	Client      *target.Client
+	Client      *remote.Client
 	AllowWrites bool
 	MinCoverage float64
 }
@@ -45,7 +45,7 @@ type group struct {
 	Endpoint
 	source   *catalog.Endpoint
 	bindings []binding
-	payload  target.Payload
+	payload  remote.Payload
 	// supplied is true if the identities file gives the body.
 	supplied bool
 	purpose  purpose
@@ -172,8 +172,8 @@ func (p *Plan) newGroup(e *catalog.Endpoint, pantry *pantry) *group {
 	for _, request := range p.Identities.Requests {
 		if request.Pattern.Covers(e.Pattern) {
 			payload := request.Payload
-			if !target.Writes(e.Method) && request.Pattern.Method == policy.AnyMethod {
-				payload = target.Payload{Query: payload.Query, Header: payload.Header}
+			if !remote.Writes(e.Method) && request.Pattern.Method == policy.AnyMethod {
+				payload = remote.Payload{Query: payload.Query, Header: payload.Header}
 			}
 			g.payload, g.supplied = g.payload.With(payload), g.supplied || payload.HasBody()
 		}
@@ -195,7 +195,7 @@ func (p *Plan) newTrial(g *group, c *caller, choice choice, number int) *trial {
 	switch {
 	case p.skips(t):
 		t.skip("listed under skip")
-	case !p.AllowWrites && (target.Writes(g.Method) || g.purpose == signsOut):
+	case !p.AllowWrites && (remote.Writes(g.Method) || g.purpose == signsOut):
 		t.skip("a write; pass --allow-writes to send it")
 	case lack != "":
 		t.skip(lack)

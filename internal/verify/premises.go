@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/identity"
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -24,7 +24,7 @@ type caller struct {
 	// others lists the other callers, those with the same roles first.
 	others []int
 	// probe is the identity's check if checked is true, and otherwise a read that it was seen to be allowed.
-	probe   *target.Request
+	probe   *remote.Request
 	checked bool
 	// lost is true once nothing more can be sent as this caller.
 	lost   bool
@@ -46,7 +46,7 @@ func (r *run) signIn(ctx context.Context) {
 		}
 	}
 	for _, path := range r.Identities.SignInPages {
-		page, err := anonymous.session.Send(ctx, r.Client.Request(http.MethodGet, path, target.Payload{}))
+		page, err := anonymous.session.Send(ctx, r.Client.Request(http.MethodGet, path, remote.Payload{}))
 		if err == nil && page.OK() && page.IsHTML() && textOf(page) != "" {
 			r.signInTexts = append(r.signInTexts, textOf(page))
 		}
@@ -57,7 +57,7 @@ func (r *run) signIn(ctx context.Context) {
 		if check == nil || c.lost {
 			continue
 		}
-		c.probe, c.checked = new(r.Client.Request(check.Method, check.Path, target.Payload{Query: check.Query})), true
+		c.probe, c.checked = new(r.Client.Request(check.Method, check.Path, remote.Payload{Query: check.Query})), true
 		if problem := r.probe(ctx, c); problem != "" {
 			c.lose("its check failed before the run: %s", problem)
 			continue

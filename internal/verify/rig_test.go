@@ -17,7 +17,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/catalog"
 	"github.com/whocan-dev/whocan/internal/identity"
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/internal/verify"
 	"github.com/whocan-dev/whocan/policy"
 )
@@ -63,7 +63,7 @@ func (r *rig) plan(t *testing.T) *verify.Plan {
 	options := verify.Options{
 		Policy:     must(policy.Parse("policy.yaml", []byte(r.policy))),
 		Identities: must(identity.Parse("identities.yaml", []byte(r.identities), func(name string) string { return "value-of-" + name })),
-		Client:     must(target.New(server.URL, target.Options{Concurrency: 4, Timeout: time.Minute, MaxBody: 1 << 20})),
+		Client:     must(remote.New(server.URL, remote.Options{Concurrency: 4, Timeout: time.Minute, MaxBody: 1 << 20})),
 		Rules:      r.rules, AllowWrites: !r.readOnly,
 	}
 	t.Cleanup(options.Client.Close)

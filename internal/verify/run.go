@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 // batchSize is how many trials are sent before the sessions that were refused are confirmed.
@@ -113,13 +113,13 @@ func (r *run) try(ctx context.Context, t *trial) {
 }
 
 // fetch follows one kind of redirect: that to the same path with or without its final slash, which a policy ignores.
-func (r *run) fetch(ctx context.Context, c *caller, request target.Request) (*target.Response, error) {
+func (r *run) fetch(ctx context.Context, c *caller, request remote.Request) (*remote.Response, error) {
 	response, err := c.session.Send(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	to := response.Location()
-	repeats := !target.Writes(request.Method) || response.Status == http.StatusTemporaryRedirect || response.Status == http.StatusPermanentRedirect
+	repeats := !remote.Writes(request.Method) || response.Status == http.StatusTemporaryRedirect || response.Status == http.StatusPermanentRedirect
 	if to != nil && repeats && r.Client.Holds(to) && (to.Path == request.URL.Path+"/" || to.Path+"/" == request.URL.Path) {
 		request.URL = r.Client.Resolve(to.EscapedPath(), request.URL.RawQuery)
 		return c.session.Send(ctx, request)
@@ -127,12 +127,12 @@ func (r *run) fetch(ctx context.Context, c *caller, request target.Request) (*ta
 	return response, nil
 }
 
-func (r *run) request(t *trial) target.Request {
+func (r *run) request(t *trial) remote.Request {
 	return r.Client.Request(t.group.Method, t.path, t.payload())
 }
 
 // payload fills in {{identity}}, {{case}} and each {{parameter}}. A write that has no body gets an empty object.
-func (t *trial) payload() target.Payload {
+func (t *trial) payload() remote.Payload {
 	g := t.group
 	payload := g.payload.Map(func(_, text string) string {
 		if !strings.Contains(text, "{{") {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/catalog"
 	"github.com/whocan-dev/whocan/internal/identity"
-	"github.com/whocan-dev/whocan/internal/target"
+	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -92,7 +92,7 @@ func (p *pantry) bind(e *catalog.Endpoint) []binding {
 	for i, param := range params {
 		// One name for several kinds of resource is a guess, and a wrong guess must not change anything.
 		// A segment with several parameters has only names to tell them apart.
-		risky := target.Writes(e.Method) && len(p.prefixes[param.Name]) > 1 && strings.Count(param.Prefix[strings.LastIndexByte(param.Prefix, '/'):], "{}") < 2
+		risky := remote.Writes(e.Method) && len(p.prefixes[param.Name]) > 1 && strings.Count(param.Prefix[strings.LastIndexByte(param.Prefix, '/'):], "{}") < 2
 		refused := false
 		best := func(stocks []*stock) (chosen *stock, closest int) {
 			for _, s := range stocks {
@@ -121,7 +121,7 @@ func (p *pantry) bind(e *catalog.Endpoint) []binding {
 		}
 		switch {
 		case b.shared != nil || b.owned != nil:
-		case e.Values != nil && e.Values[i] != "" && (e.Recorded || !target.Writes(e.Method)):
+		case e.Values != nil && e.Values[i] != "" && (e.Recorded || !remote.Writes(e.Method)):
 			b.shared = &stock{Values: identity.Values{List: e.Values[i : i+1]}}
 		case refused:
 			b.lack = fmt.Sprintf("{%s} is a name that several routes share, so a write needs its value under %q", param.Name, keyFor(e, param))
