@@ -19,7 +19,10 @@ var shape = [...]struct{ name, needs string }{
 	If: {"if", "AB"}, ForEach: {"foreach", "ABC"}, While: {"while", "AB"}, Breakable: {"breakable", "A"},
 	Break: {"break", ""}, Continue: {"continue", ""}, Return: {"return", ""}, Throw: {"throw", ""},
 	Try: {"try", "A"}, Catch: {"catch", "A"}, FuncDecl: {"func", "F"}, ClassDecl: {"class", "K"},
-	Import: {"import", "A"}, Outer: {"outer", ""},
+	Import: {"import", "A"}, Outer: {"outer", ""}, Later: {"later", "A"},
+	Optional: {"optional", "ABT"}, Coalesce: {"coalesce", "AB"}, Await: {"await", "A"}, Default: {"default", "AB"},
+	Address: {"address", "A"}, Deref: {"deref", "A"}, Found: {"found", "A"}, Constant: {"constant", "AT"},
+	Literal: {"literal", ""}, Results: {"results", "A"},
 }
 
 // Children lists the nodes directly below n, those inside its declaration included.
@@ -30,7 +33,7 @@ func (n *Node) Children() []*Node {
 	}
 	if c := n.Class; c != nil {
 		nodes = append(append(append(nodes, annotationNodes(c.Annotations)...), c.Decorators...), c.Bases...)
-		nodes = append(nodes, varNodes(c.Fields)...)
+		nodes = append(append(nodes, c.Underlying), varNodes(c.Fields)...)
 		for _, f := range c.Methods {
 			nodes = append(nodes, &Node{Op: FuncDecl, Line: f.Line, Func: f})
 		}
@@ -55,7 +58,7 @@ func (f *Func) children() []*Node {
 
 func varNodes(vars []*Var) (nodes []*Node) {
 	for _, v := range vars {
-		nodes = append(nodes, &Node{Op: Declare, Line: v.Line, Text: v.Name, A: v.Value, B: v.Type, List: annotationNodes(v.Annotations)})
+		nodes = append(nodes, &Node{Op: Declare, Line: v.Line, Text: v.Name, A: v.Value, B: v.Type, List: append(annotationNodes(v.Annotations), v.Decorators...)})
 	}
 	return nodes
 }

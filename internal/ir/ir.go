@@ -34,6 +34,7 @@ const (
 	// Opaque is an expression that is not modelled. Its value is unknown.
 	Opaque Op = iota
 	// Broken is source that did not parse. It may have held anything, a guard included.
+	// Text, if set, says what else it is that cannot be followed.
 	Broken
 	// Nil is the absent value.
 	Nil
@@ -94,6 +95,26 @@ const (
 	Yield
 	// Assign stores B in the target A, and has that value. Text is the operator of a compound assignment.
 	Assign
+	// Optional is absent if A is, and otherwise B, in which the variable Text is A.
+	Optional
+	// Coalesce is A unless that is absent, and otherwise B.
+	Coalesce
+	// Await is the result of the call A, which may be asynchronous, and raises what that raised.
+	Await
+	// Default stands for the target A of an assignment, which takes B if the value is absent.
+	Default
+	// Address points to the target A, and Deref is what the pointer A points to.
+	Address
+	Deref
+	// Found is the Index or Cast A together with whether it succeeded, as a pair.
+	Found
+	// Constant is A, a member of an enumeration that is called Text.
+	Constant
+	// Literal is a value of the type A, made from the Pair nodes or elements in List. A is nil if
+	// the enclosing Literal gives the type. If Text is "zero", it is the type's zero value.
+	Literal
+	// Results is A, the result of a call, which has as many parts as List has types.
+	Results
 	// Cast is A, which must be of the Type B.
 	Cast
 	// Is tests whether A is of the Type B, and binds it to the variable Text if there is one.
@@ -106,15 +127,17 @@ const (
 
 // Statements.
 const (
-	// Block runs List in order.
+	// Block runs List in order. If Text is Scoped, the variables that it declares end with it.
 	Block Op = iota + MethodRef + 1
 	// Declare makes the local variable Text, of the Type B, with the value A. Both may be nil.
+	// If C is set, a variable that the scope already has is left as it is.
 	Declare
 	// If runs B if A is true, and otherwise C, which may be nil.
 	If
-	// ForEach runs C with the target A bound to each element of B.
+	// ForEach runs C with the target A bound to each element of B. If Text is "keys", "values"
+	// or "pairs", it says what is bound, and each round has variables of its own.
 	ForEach
-	// While runs B and then C, which may be nil, for as long as A is true.
+	// While runs B and then C, which may be nil, for as long as A is true. If Text is "endless", only a few rounds run.
 	While
 	// Breakable runs A, which a Break leaves.
 	Breakable
@@ -122,7 +145,7 @@ const (
 	Break
 	// Continue starts the nearest loop's next round.
 	Continue
-	// Return leaves the function with A, which may be nil.
+	// Return leaves the function with A, which may be nil. If Text is "failure", it may give up with an error.
 	Return
 	// Throw raises A, or what is being handled if A is nil.
 	Throw
@@ -135,14 +158,23 @@ const (
 	// ClassDecl binds Class to its name.
 	ClassDecl
 	// Import binds the name Text to the module A, a Str, or to its member B, a Str.
-	// Text is "*" to bind every member. A relative module starts with dots.
+	// Text is "*" to bind every member, and empty only to run the module. A relative module starts with dots.
 	Import
-	// Outer makes the name Text refer to a variable of an enclosing scope.
+	// Outer makes the name Text refer to a variable of an enclosing scope or, if A is set, stand for the Name A.
 	Outer
+	// Later runs A once the code that is starting the application has finished, or at once in a request.
+	// If Text is "apart", A runs beside the code that follows it, and so decides nothing in a request.
+	Later
 )
 
+// Scoped is the Text of a Block that has variables of its own.
+const Scoped = "scoped"
+
+// Exported starts the name of a variable that a module exports under the rest of that name.
+const Exported = "@"
+
 // Flags are the modifiers of a declaration.
-type Flags uint16
+type Flags uint32
 
 // The modifiers that affect analysis.
 const (
@@ -158,16 +190,30 @@ const (
 	Generator
 	// Damaged marks a declaration whose header or modifiers hold a syntax error.
 	Damaged
+	// Async marks a function whose result and exceptions reach only a caller that awaits them.
+	Async
+	// Lexical marks a function that has no receiver of its own.
+	Lexical
+	// Getter marks a method that runs when it is read.
+	Getter
+	// Embedded marks a field whose members count as those of its owner.
+	Embedded
+	// Generated marks a declaration that the source leaves to the language.
+	Generated
+	// ListsArguments marks a function that reads all its arguments from the variable "arguments".
+	ListsArguments
 )
 
 // A Func is a function, method, constructor or lambda.
 type Func struct {
-	Name   string
-	Line   int32
-	Flags  Flags
-	Params []*Var
-	Result *Node // The declared Type, or nil.
-	Body   *Node // Nil if the function is only declared.
+	Name string
+	// Receiver names the type of a method that is declared apart from it. The first parameter is the instance.
+	Receiver string
+	Line     int32
+	Flags    Flags
+	Params   []*Var
+	Result   *Node // The declared Type, or nil.
+	Body     *Node // Nil if the function is only declared.
 	// Default is the default value of an annotation's element.
 	Default *Node
 	// Annotations are inert data on the function. Decorators are expressions that
@@ -199,14 +245,19 @@ type Var struct {
 	Type        *Node // Nil if undeclared.
 	Value       *Node // The default or initial value, or nil.
 	Annotations []*Annotation
+	Decorators  []*Node
+	// Tag is the text that is attached to a field for libraries to read.
+	Tag string
 }
 
 // A Class is a class, interface, enum, record or annotation type.
 type Class struct {
-	Name        string
-	Line        int32
-	Flags       Flags
-	Bases       []*Node
+	Name  string
+	Line  int32
+	Flags Flags
+	Bases []*Node
+	// Underlying is the type that a named type is made from, if that has no fields of its own.
+	Underlying  *Node
 	Annotations []*Annotation
 	Decorators  []*Node
 	// Fields, Methods and Classes are the members, in languages that declare them.

@@ -2,13 +2,19 @@
 // below this one, and none of them knows a framework.
 package lang
 
-import "github.com/whocan-dev/whocan/internal/ir"
+import (
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+)
 
 // A Language is one front end.
 type Language struct {
 	// Name is the language as definitions spell it.
 	Name      string
 	Extension string
+	// Claims, if set, says which files are source, in a language that has more than one Extension or none for tests.
+	Claims func(path string) bool
 	// Lower turns source into IR. Syntax errors are recorded in the file, which keeps
 	// all that could be kept; an error means that nothing could.
 	Lower func(path string, text []byte) (*ir.File, error)
@@ -22,6 +28,10 @@ type Language struct {
 	// ModuleFiles lists the paths, relative to an import root, that may hold a module.
 	// It is set in dynamic languages.
 	ModuleFiles func(module string) []string
+	// SummaryHead stands before the first line of a summary, which several definitions may add to.
+	SummaryHead string
+	// Link reads a tree's manifests, in a language whose imports name files or folders by them.
+	Link func(tree Tree) Linker
 	// Protocol names the members through which the language's own syntax reaches an object.
 	Protocol Protocol
 }
@@ -29,6 +39,50 @@ type Language struct {
 // Declared reports whether names are resolved from declarations, with overloading
 // and an implicit receiver, rather than by running modules.
 func (l *Language) Declared() bool { return l.Skim != nil }
+
+// Owns reports whether a file is source in the language.
+func (l *Language) Owns(path string) bool {
+	if l.Claims != nil {
+		return l.Claims(path)
+	}
+	return strings.HasSuffix(path, l.Extension)
+}
+
+// LowerSummary lowers a definition's summary of a module.
+func (l *Language) LowerSummary(name, source string) (*ir.File, error) {
+	return l.Lower(name, []byte(l.SummaryHead+source))
+}
+
+// A Tree is the files of a scanned folder.
+type Tree interface {
+	Has(file string) bool
+	Under(dir string) []string
+	Read(file string) ([]byte, error)
+}
+
+// A Linker follows a language's rules for projects and imports.
+type Linker interface {
+	// Resolve lists the files of the module that a file imports. If there are none, library
+	// names the module as definitions do, or is empty if it should have been in the tree.
+	Resolve(from, module string) (files []string, library string)
+	// Root is the folder of the project that a file belongs to.
+	Root(file string) string
+	// Entries lists the files that a project may be started by, the likeliest first.
+	Entries(root string) []string
+}
+
+// A Model is the way in which a language's values have members.
+type Model uint8
+
+// The models.
+const (
+	// Classes is that of languages whose every object has a class.
+	Classes Model = iota
+	// Prototypes has bare records, an implicit receiver, and no fault for a member that is absent.
+	Prototypes
+	// Structs has typed fields with zero values, pointers, and errors that are returned.
+	Structs
+)
 
 // An Outline is what a file declares and mentions, by simple name. It may hold too much.
 type Outline struct {
@@ -42,18 +96,21 @@ type Outline struct {
 
 // Protocol holds the names that a language reserves. An empty name means that it has none.
 type Protocol struct {
+	Model Model
 	// Prelude is the module whose members every file sees.
 	Prelude string
-	// Main is the method that starts a program.
+	// Main is the method that starts a program, or the name that the module which does so goes by.
 	Main string
+	// Start is the name of the functions that run when their module is loaded.
+	Start string
 	// Init is the method that initialises an instance, and Call the one that calling it runs.
 	Init, Call string
 	// GetItem, SetItem and Contains serve indexing and membership.
 	GetItem, SetItem, Contains string
 	// Missing is the method that supplies attributes that an object or module lacks.
 	Missing string
-	// Name, Module, File and Class are the attributes that describe a declaration or value.
-	Name, Module, File, Class string
+	// Name, Module, File, Folder and Class are the attributes that describe a declaration or value.
+	Name, Module, File, Folder, Class string
 	// Accessors are the decorators that add to a property.
 	Accessors []string
 	// Exports is the variable that lists what a wildcard import binds.

@@ -5,7 +5,6 @@ package program
 import (
 	"fmt"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -26,6 +25,7 @@ type Files struct {
 	pending    sync.WaitGroup
 	skimOnce   sync.Once
 	outlines   map[string]lang.Outline
+	linker     lang.Linker
 	// broken holds the loaded files that have a syntax error, and unread those of which nothing was kept.
 	broken, unread map[string]bool
 }
@@ -44,7 +44,7 @@ func NewFiles(tree *source.Tree, language *lang.Language, log *Log) *Files {
 func (f *Files) Under(dir string) []string {
 	var paths []string
 	for _, path := range f.Tree.Under(dir) {
-		if strings.HasSuffix(path, f.Language.Extension) {
+		if f.Language.Owns(path) {
 			paths = append(paths, path)
 		}
 	}
@@ -85,6 +85,22 @@ func (f *Files) Load(path string) *ir.File {
 			"The file has a syntax error; the parts that parse were used, and routes declared in the rest are missing.")
 	}
 	return result.file
+}
+
+// Peek is Load for a file that may prove to be of no use. It reports nothing.
+func (f *Files) Peek(path string) *ir.File {
+	if result := f.parse(path); result.err == nil {
+		return result.file
+	}
+	return &ir.File{Path: path}
+}
+
+// Linker returns the rules for imports, in a language that has them.
+func (f *Files) Linker() lang.Linker {
+	if f.linker == nil && f.Language.Link != nil {
+		f.linker = f.Language.Link(f.Tree)
+	}
+	return f.linker
 }
 
 // Broken reports whether a file was loaded and has a syntax error.

@@ -33,6 +33,9 @@ func (l *Log) Once(kind matrix.DiagnosticKind, at matrix.Location, format string
 	}
 }
 
+// Merge adds the diagnostics of another Log.
+func (l *Log) Merge(other *Log) { maps.Copy(l.entries, other.entries) }
+
 // Sorted lists the diagnostics by kind, place and message.
 func (l *Log) Sorted() []matrix.Diagnostic {
 	return slices.SortedFunc(maps.Keys(l.entries), func(a, b matrix.Diagnostic) int {

@@ -14,6 +14,8 @@ type Module struct {
 	Name string
 	// Path is the file that holds it. It is empty for a summary and for a folder with no file of its own.
 	Path string
+	// Files lists all that hold it, in a language with a linker.
+	Files []string
 	// Package is true if the module is a folder, which may hold others.
 	Package bool
 	Library bool
@@ -24,6 +26,10 @@ type Module struct {
 func (p *Program) FindModule(name string) (Module, bool) {
 	if name == "" {
 		return Module{Package: true}, true
+	}
+	if p.Language.Link != nil {
+		summary, ok := p.summaries[name]
+		return Module{Name: summary.Name, Library: true}, ok
 	}
 	module, found := p.moduleUnder(p.root, name)
 	// A bare folder, such as one of templates, does not hide a library of the same name.

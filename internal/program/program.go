@@ -19,6 +19,8 @@ type Summary struct {
 // A Program is the code that one service can reach: its own files and the summaries.
 type Program struct {
 	*Files
+	// Log is that of the Files, unless what is said of this service is kept apart.
+	Log *Log
 	// Paths lists the service's own files.
 	Paths []string
 
@@ -40,7 +42,7 @@ type Program struct {
 // NewDeclared indexes the files of a declared language. Known lists library types that have no summary.
 func NewDeclared(files *Files, paths []string, summaries map[string]Summary, known []string) *Program {
 	p := &Program{
-		Files: files, Paths: paths, summaries: summaries, lowered: map[string]*ir.File{},
+		Files: files, Log: files.Log, Paths: paths, summaries: summaries, lowered: map[string]*ir.File{},
 		types: map[string]string{}, libraryTypes: map[string]string{},
 		bySimpleName: map[string][]string{}, byAnnotation: map[string][]string{}, bySupertype: map[string][]string{},
 	}
@@ -80,8 +82,11 @@ func NewDeclared(files *Files, paths []string, summaries map[string]Summary, kno
 
 // NewDynamic indexes a dynamic language whose imports start from root.
 func NewDynamic(files *Files, root string, summaries map[string]Summary) *Program {
-	return &Program{Files: files, summaries: summaries, lowered: map[string]*ir.File{}, root: root}
+	return &Program{Files: files, Log: files.Log, summaries: summaries, lowered: map[string]*ir.File{}, root: root}
 }
+
+// Root is the folder that the imports of a dynamic language start from.
+func (p *Program) Root() string { return p.root }
 
 func qualify(pkg, name string) string { return strings.TrimPrefix(pkg+"."+name, ".") }
 
@@ -94,7 +99,7 @@ func (p *Program) summary(name string) *ir.File {
 	file, ok := p.lowered[summary.Name]
 	if !ok {
 		var err error
-		if file, err = p.Language.Lower(summary.Name, []byte(summary.Source)); err != nil || len(file.Broken) > 0 {
+		if file, err = p.Language.LowerSummary(summary.Name, summary.Source); err != nil || len(file.Broken) > 0 {
 			p.Log.Add(matrix.Skipped, matrix.Location{}, "The summary of %s has a syntax error; run `whocan frameworks check` on its definition.", summary.Name)
 		}
 		file.Package, file.Library = summary.Name, true

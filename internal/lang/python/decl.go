@@ -32,7 +32,7 @@ func definition(n syntax.Node) *ir.Node {
 		decl.Op, decl.Class = ir.ClassDecl, &ir.Class{Name: name, Line: n.Line(), Body: body.List}
 		for _, member := range n.Field("body").Named() {
 			if field := member.First(); field.Field("type").Exists() && field.Kind() == "assignment" {
-				decl.Class.Fields = append(decl.Class.Fields, &ir.Var{Name: field.Field("left").Text(), Line: field.Line()})
+				decl.Class.Fields = append(decl.Class.Fields, &ir.Var{Name: field.Field("left").Text(), Line: field.Line(), Type: typeOf(field.Field("type"))})
 			}
 		}
 		decl.Class.Bases = slices.DeleteFunc(n.Field("superclasses").Map(expr), func(base *ir.Node) bool { return base.Op == ir.Keyword })
@@ -74,7 +74,7 @@ func yields(n *ir.Node) bool {
 func parameters(list syntax.Node) (params []*ir.Var) {
 	gather := ir.One
 	for _, n := range list.Named() {
-		p := &ir.Var{Line: n.Line(), Gather: gather, Value: n.Field("value").Maybe(expr)}
+		p := &ir.Var{Line: n.Line(), Gather: gather, Value: n.Field("value").Maybe(expr), Type: n.Field("type").Maybe(typeOf)}
 		name := n
 		if n.Kind() == "typed_parameter" || p.Value != nil {
 			name = n.First()
@@ -95,4 +95,19 @@ func parameters(list syntax.Node) (params []*ir.Var) {
 		params = append(params, p)
 	}
 	return params
+}
+
+// typeOf lowers an annotation as the expression that it is. Of a union, it keeps the first type.
+func typeOf(n syntax.Node) *ir.Node {
+	switch n.Kind() {
+	case "type", "union_type":
+		return typeOf(n.First())
+	case "generic_type":
+		return n.IR(ir.Index, "", expr(n.First()), n.IRList(ir.Sequence, n.Child("type_parameter").Map(typeOf)...))
+	case "member_type":
+		return n.IR(ir.Attr, n.Child("identifier").Text(), typeOf(n.First()))
+	case "binary_operator":
+		return typeOf(n.Field("left"))
+	}
+	return expr(n)
 }

@@ -21,7 +21,7 @@ var Language = &lang.Language{
 		return []string{dir + "/__init__.py", dir + ".py"}
 	},
 	Protocol: lang.Protocol{
-		Prelude: "builtins", Init: "__init__", Call: "__call__",
+		Prelude: "builtins", Main: "__main__", Init: "__init__", Call: "__call__",
 		GetItem: "__getitem__", SetItem: "__setitem__", Contains: "__contains__", Missing: "__getattr__",
 		Name: "__name__", Module: "__module__", File: "__file__", Class: "__class__", Exports: "__all__",
 		MissingKey: "builtins.KeyError", MissingAttribute: "builtins.AttributeError", MissingModule: "builtins.ModuleNotFoundError",

@@ -50,6 +50,10 @@ func stmt(n syntax.Node) *ir.Node {
 		return n.IRList(ir.Block, n.Map(func(name syntax.Node) *ir.Node { return name.IR(ir.Outer, name.Text()) })...)
 	case "import_statement", "import_from_statement":
 		return importOf(n)
+	case "type_alias_statement":
+		if parts := n.Named(); len(parts) == 2 && parts[0].First().Kind() == "identifier" {
+			return n.IR(ir.Assign, "", typeOf(parts[0]), typeOf(parts[1]))
+		}
 	case "decorated_definition":
 		return decorated(n)
 	case "function_definition", "class_definition":

@@ -19,6 +19,8 @@ int64_t flat_parse(const TSLanguage *language, const char *text, uint32_t length
 
 const TSLanguage *tree_sitter_java(void);
 const TSLanguage *tree_sitter_python(void);
+const TSLanguage *tree_sitter_tsx(void);
+const TSLanguage *tree_sitter_typescript(void);
 uint32_t ts_language_symbol_count(const TSLanguage *);
 uint32_t ts_language_field_count(const TSLanguage *);
 const char *ts_language_symbol_name(const TSLanguage *, uint16_t);

@@ -14,8 +14,10 @@ import (
 	"time"
 	"unsafe"
 
-	_ "github.com/smacker/go-tree-sitter/java"   // Links the runtime and the grammar.
-	_ "github.com/smacker/go-tree-sitter/python" // Links the grammar.
+	_ "github.com/smacker/go-tree-sitter/java"                  // Links the runtime and the grammar.
+	_ "github.com/smacker/go-tree-sitter/python"                // Links the grammar.
+	_ "github.com/smacker/go-tree-sitter/typescript/tsx"        // Links the grammar.
+	_ "github.com/smacker/go-tree-sitter/typescript/typescript" // Links the grammar.
 )
 
 // timeout bounds one parse. The library's cancellation by context is racy.
@@ -31,6 +33,9 @@ type Grammar struct {
 var (
 	Java   = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_java()) })
 	Python = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_python()) })
+	// TSX reads JavaScript too. It lacks only TypeScript's casts in angle brackets.
+	TSX        = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_tsx()) })
+	TypeScript = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_typescript()) })
 )
 
 func load(language *C.TSLanguage) *Grammar {
