@@ -32,6 +32,8 @@ const (
 	// Foreign is the answer of a library that was given the request. It is Unknown
 	// if failing it is refused as forbidden, and otherwise Data.
 	Foreign
+	// Setting is a test of a value that set-up code could not work out. No caller has a say in it.
+	Setting
 )
 
 // An Atom is what a variable of the path condition stands for.
@@ -70,19 +72,22 @@ func (m *Machine) FreshAt(kind AtomKind, name string, at matrix.Location) logic.
 	if !m.InRequest() {
 		return m.Undecided(name, at)
 	}
-	if kind != Unknown && kind != Role && kind != Permission {
+	if kind != Unknown && kind != Setting && kind != Role && kind != Permission {
 		m.countTest()
 	}
 	m.atoms = append(m.atoms, Atom{kind, name, at})
 	return m.Logic.Var(logic.Atom(1 - len(m.atoms)))
 }
 
-// Undecided makes an Unknown atom that means the same in every request.
+// Undecided makes a Setting atom that means the same in every request.
 func (m *Machine) Undecided(reason string, at matrix.Location) logic.Formula {
 	if reason == "" {
 		reason = "a condition in set-up code could not be worked out"
 	}
-	m.undecided = append(m.undecided, Atom{Unknown, reason, at})
+	m.undecided = append(m.undecided, Atom{Setting, reason, at})
+	if m.bounded && !m.InRequest() {
+		m.cutAside()
+	}
 	return m.Logic.Var(logic.Atom(math.MaxInt32 + 1 - len(m.undecided)))
 }
 

@@ -27,7 +27,15 @@ func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
 		}
 		v = m.narrow(v)
 	}
-	return m.Each(v, f)
+	if !m.structs {
+		return m.Each(v, f)
+	}
+	return m.Each(v, func(v Value) Value {
+		if p, ok := v.(*pointer); ok {
+			return m.Each(p.load(), f)
+		}
+		return f(v)
+	})
 }
 
 // dependsOnSignIn reports whether a condition holds for every anonymous caller on this path, and not for all others.
@@ -37,6 +45,9 @@ func (m *Machine) dependsOnSignIn(condition logic.Formula) bool {
 }
 
 func (m *Machine) unfound(v Value, name string) Value {
+	if m.prototypes && m.knowsAllMembers(v) {
+		return Nil{}
+	}
 	switch v := v.(type) {
 	case *Object:
 		if m.marked(v, anonymousMark) {
@@ -56,13 +67,19 @@ func (m *Machine) unfound(v Value, name string) Value {
 	case *superValue:
 		return m.Unknown(name, v.receiver)
 	case *Opaque:
-		m.mayRaise()
+		if !m.linked {
+			m.mayRaise()
+		}
 		return v.attr(name)
 	case *Module:
 		if v.Library {
 			return m.external(v.Name + "." + name)
 		}
 		return m.Collaborator(v.Name+"."+name, nil)
+	case *Func:
+		if m.prototypes {
+			return m.external(v.Module() + "." + name)
+		}
 	}
 	return m.Unknown(name, v)
 }
@@ -74,7 +91,15 @@ func (m *Machine) lookup(v Value, name string) Value {
 		if m.declared {
 			return m.field(v, name)
 		}
-		return m.orElse(v.fields.get(m, name), func() Value { return m.instanceAttr(v, v.Class, nil, name) })
+		if m.structs {
+			return m.structMember(v, name)
+		}
+		return m.orElse(v.fields.get(m, name), func() Value {
+			if m.prototypes && m.InRequest() && v.fields.epoch != 0 && v.fields.find(name) >= 0 && m.classAttr(m.Order(v.Class), name) == (missing{}) {
+				return Nil{} // It was set on other paths alone.
+			}
+			return m.instanceAttr(v, v.Class, nil, name)
+		})
 	case *Opaque:
 		return m.opaqueLookup(v, name)
 	case *Class:
@@ -94,9 +119,16 @@ func (m *Machine) lookup(v Value, name string) Value {
 	case *Annotation:
 		return v.Element(name)
 	case *Func:
-		return m.funcAttr(v, name)
+		return m.orElse(m.funcAttr(v, name), func() Value { return m.sharedMethod(v, name) })
 	case *Bound:
+		if method := m.sharedMethod(v, name); method != (missing{}) {
+			return method
+		}
 		return m.lookup(v.Func, name)
+	case *Map:
+		if v.record {
+			return m.recordMember(v, name)
+		}
 	case *Builtin:
 		return m.external(v.Symbol + "." + name)
 	}
@@ -107,7 +139,7 @@ func (m *Machine) lookup(v Value, name string) Value {
 		}
 		return builtin
 	}
-	return missing{}
+	return m.sharedMethod(v, name)
 }
 
 func classOf(v Value) *Class {
@@ -127,6 +159,9 @@ func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
 	}
 	if o.class == nil {
 		return m.storedDefault(o.subject, o.Taint, name)
+	}
+	if m.structs {
+		return m.typedMember(o, name)
 	}
 	found := m.classAttr(m.Order(o.class), name)
 	if _, field := found.(*Opaque); field || found == (missing{}) {
@@ -166,7 +201,7 @@ func (m *Machine) instanceAttr(receiver Value, class, after *Class, name string)
 	order := m.orderAfter(class, after)
 	found := m.classAttr(order, name)
 	// What a library's class keeps in a class attribute, such as a model's field, differs for each instance.
-	if o, ok := found.(*Opaque); ok && o.Taint == FromSetup && o.subject == nil && o.present && m.InRequest() || m.marked(found, columnHook) {
+	if o, ok := found.(*Opaque); ok && !m.linked && o.Taint == FromSetup && o.subject == nil && o.present && m.InRequest() || m.marked(found, columnHook) {
 		return m.storedDefault(class, m.taintOf(receiver, 0), name)
 	}
 	return m.orElse(m.bind(found, receiver, class), func() Value {
@@ -189,7 +224,7 @@ func (m *Machine) bind(v, receiver Value, class *Class) Value {
 			return m.Call(fn, With(class))
 		case receiver == nil:
 		case fn.binding == bindProperty:
-			return m.Call(fn, With(receiver))
+			return m.Call(&Bound{Receiver: receiver, Func: fn}, Args{})
 		case fn.binding == bindInstance:
 			return &Bound{Receiver: receiver, Func: fn}
 		}
@@ -200,6 +235,9 @@ func (m *Machine) bind(v, receiver Value, class *Class) Value {
 func (m *Machine) classMember(c, after *Class, name string) Value {
 	if m.declared {
 		return m.staticMember(c, name)
+	}
+	if m.prototypes {
+		return m.staticOf(c, after, name)
 	}
 	switch name {
 	case m.protocol.Name:
@@ -256,6 +294,8 @@ func (m *Machine) funcAttr(fn *Func, name string) Value {
 		switch {
 		case name == m.protocol.Name:
 			return fn.Decl.Name
+		case m.prototypes && name == prototypeMember:
+			return m.prototypeOf(fn)
 		case name == m.protocol.Module && fn.scope.module != nil:
 			return fn.scope.module.Name
 		case fn.binding == bindProperty && slices.Contains(m.protocol.Accessors, name):
@@ -289,7 +329,16 @@ func (m *Machine) has(v Value, name string) (found Value, condition logic.Formul
 func (m *Machine) SetAttr(target Value, name string, v Value) {
 	m.Each(target, func(target Value) Value {
 		switch target := target.(type) {
+		case *pointer:
+			m.SetAttr(target.load(), name, v)
+		case *Bound:
+			m.SetAttr(target.Func, name, v)
+		case *Map:
+			m.setItem(target, name, v)
 		case *Object:
+			if m.structs && m.storeInStruct(target, name, v) {
+				break
+			}
 			if m.declared && m.pc != target.fields.born {
 				m.field(target, name) // The initial value stays on the other paths.
 			}

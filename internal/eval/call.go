@@ -37,13 +37,24 @@ func (m *Machine) dispatch(callee Value, args Args) Value {
 			return m.callReference(c, args)
 		case m.declared:
 			return m.callFunc(c.Func.(*Func), c.Receiver, args)
+		case m.prototypes:
+			return m.callOn(c.Receiver, c.Func, args)
 		}
 		return m.Call(c.Func, args.prepend(c.Receiver))
 	case *Builtin:
 		return m.callBuiltin(c, args)
 	case Bool:
 		return c // What is a flag in a summary was a method in older versions of its library.
+	case *Module:
+		if exported := m.defaultExport(c); m.prototypes && exported != callee {
+			return m.Call(exported, args)
+		}
+	case *typeValue:
+		return args.arg(0)
 	case *Class:
+		if m.structs {
+			return m.convert(args.arg(0), c)
+		}
 		if !m.classMarked(c, enumMark) {
 			return m.Instantiate(c, args)
 		}
@@ -56,6 +67,9 @@ func (m *Machine) dispatch(callee Value, args Args) Value {
 		o, _ := asOpaque(c)
 		return m.callUnseen(o, true, args)
 	case *Opaque:
+		if inner := m.passThrough(c, "", args); inner != nil {
+			return inner
+		}
 		// What a library's factory returned is as much a library function as the factory.
 		return m.callUnseen(c, c.Taint == FromSetup && c.subject == nil, args)
 	}
@@ -75,7 +89,7 @@ func (m *Machine) callBuiltin(b *Builtin, args Args) Value {
 
 // link notes that a call made a new callable around its first argument, as decorators do.
 func (m *Machine) link(result Value, args Args) Value {
-	if m.declared || m.InHandler() || len(args.Positional) == 0 {
+	if m.declared || m.linked || m.InHandler() || len(args.Positional) == 0 {
 		return result
 	}
 	if kindOf(result) != "object" || result == (Nil{}) {
@@ -142,7 +156,8 @@ func (m *Machine) tooDeep(fn *Func) bool {
 	}
 	active := 0
 	for f := m.frame; f != nil; f = f.parent {
-		if f.scope.fn != nil && f.scope.fn.Decl == fn.Decl {
+		// One function may make many of the links of a chain.
+		if other := f.scope.fn; other != nil && other.Decl == fn.Decl && (!m.linked || other.scope == fn.scope) {
 			active++
 		}
 	}
@@ -150,6 +165,13 @@ func (m *Machine) tooDeep(fn *Func) bool {
 }
 
 func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
+	if fn.Decl.Flags&ir.Async != 0 && m.InRequest() {
+		return m.promising(func() Value { return m.runFunc(fn, this, args) })
+	}
+	return m.runFunc(fn, this, args)
+}
+
+func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	if fn.Decl.Body == nil {
 		callee := m.Collaborator(fn.Class().Decl.Name+"."+fn.Decl.Name, nil)
 		result := m.callUnseen(callee, false, args)
@@ -160,6 +182,9 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 		if m.InHandler() {
 			return m.Unknown(fn.Decl.Name, append(args.all(), this, m.Input(""))...)
 		}
+		if m.bounded && !m.InRequest() {
+			return m.Unknown(fn.Decl.Name)
+		}
 		m.abandon()
 		return Nil{}
 	}
@@ -168,7 +193,9 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 		for scope.parent.classBody {
 			scope.parent = scope.parent.parent
 		}
-		if fn.scope.classBody {
+		if m.prototypes && fn.Decl.Flags&ir.Lexical == 0 {
+			scope.this = this
+		} else if fn.scope.classBody && !m.prototypes {
 			scope.this = args.At(0)
 		}
 	} else if fn.Decl.Name != "" {
@@ -176,14 +203,15 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 	}
 	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line}
 	m.frame = f
-	entered, mark, tests := m.pc, len(m.thrown), m.tests
+	entered, mark, tests, unset := m.pc, len(m.thrown), m.tests, m.unsetSettings
+	m.allowWork(f, this, args)
 	if m.allowTests(f, this, args); m.skips(f, args) {
 		m.frame = f.parent
 		return m.unfinished(f, args.all())
 	}
 	m.bindParams(fn, args)
 	if fn.Decl.Flags&ir.Damaged != 0 {
-		m.broken()
+		m.broken("")
 	}
 	var result Value = Nil{}
 	if fn.Decl.Flags&ir.Generator != 0 {
@@ -194,6 +222,7 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 	if m.frame = f.parent; m.cut == f {
 		result, f.yield, m.tests = m.finishCut(f, entered, m.thrown[mark:], args.all()), nil, tests+1
 	}
+	m.forgiveWork(f)
 	if m.pc != logic.False || len(f.returns) == 0 {
 		f.returns = append(f.returns, Alt{m.pc, result})
 	}
@@ -202,6 +231,9 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 	}
 	if f.yield != nil {
 		return result
+	}
+	if m.unsetSettings > unset {
+		return m.modeOf(args, m.merge(f.returns))
 	}
 	return m.merge(f.returns)
 }
@@ -223,20 +255,29 @@ func (m *Machine) bindParams(fn *Func, args Args) {
 			}
 			v, rest.Rest = rest, args.Rest
 		case p.Gather == ir.One && len(positional) > 0:
-			v, positional = positional[0], positional[1:]
+			v, positional = m.orElse(positional[0], func() Value { return Nil{} }), positional[1:]
 		case byName >= 0:
 			v, named = named[byName].Value, slices.Delete(slices.Clone(named), byName, byName+1)
 		case p.Value != nil && (args.Rest == nil || fn.Library()):
 			m.inScope(fn.scope, p.Line, func() { v = m.Eval(p.Value) })
 		case args.Rest != nil:
 			v = args.Rest.attr(p.Name)
+		case m.linked:
+			v = Nil{}
 		case m.InRequest():
 			v = m.Input(p.Name)
 		default:
 			v = m.Unknown(p.Name)
 		}
+		if m.structs {
+			v = m.passAs(v, fn.scope, p)
+		} else {
+			m.typed(v, p.Type)
+		}
 		vars.put(m, p.Name, v)
-		m.typed(v, p.Type)
+	}
+	if fn.Decl.Flags&ir.ListsArguments != 0 {
+		vars.put(m, "arguments", m.gather(args.Positional, args.Rest))
 	}
 }
 
@@ -251,6 +292,11 @@ func (m *Machine) gather(values []Value, rest *Opaque) Value {
 		})
 	}
 	list := m.NewList(values...)
+	for i, v := range values {
+		if _, conditional := v.(*Choice); conditional && m.linked {
+			list.Items[i].When = m.where(v, func(alt Value) logic.Formula { return formula(alt != missing{}) })
+		}
+	}
 	if rest != nil {
 		m.push(list, many{rest})
 	}
@@ -268,6 +314,9 @@ func (m *Machine) arguments(nodes []*ir.Node) Args {
 			for _, item := range m.items(m.Eval(n.A)) {
 				if rest, unknown := item.Value.(many); unknown {
 					args.Rest = rest.element
+				} else if item.When != logic.True && m.linked {
+					// An element that is only sometimes there stays so in a list of the rest.
+					args.Positional = append(args.Positional, m.merge([]Alt{item, {m.Logic.Not(item.When), missing{}}}))
 				} else {
 					args.Positional = append(args.Positional, item.Value)
 				}
@@ -297,6 +346,9 @@ func (m *Machine) evalCall(n *ir.Node) Value {
 	switch callee := n.A; {
 	case callee.Op == ir.Attr:
 		target = m.Eval(callee.A)
+	case callee.Op == ir.Index && m.prototypes:
+		owner := m.Eval(callee.A)
+		target = &Bound{Receiver: owner, Func: m.index(owner, m.Eval(callee.B))}
 	case !m.declared, callee.Op == ir.Lambda, callee.Op == ir.Name && m.frame.scope.holder(callee.Text) != nil && !startsLetter(callee.Text):
 		target = m.Eval(callee)
 		if b, ok := target.(*Builtin); ok && m.primitives[b.Primitive].ignoresArguments {
@@ -309,6 +361,8 @@ func (m *Machine) evalCall(n *ir.Node) Value {
 	case m.pc == logic.False:
 	case n.A.Op == ir.Attr:
 		return m.invoke(target, n.A.Text, args)
+	case n.A.Op == ir.Super && m.prototypes:
+		m.initialiseBase(args)
 	case target != nil:
 		return m.Call(target, args)
 	case n.A.Op == ir.Name:
@@ -340,4 +394,12 @@ func (m *Machine) decorate(v Value, decorators []*ir.Node) Value {
 		})
 	}
 	return v
+}
+
+func newFunc(decl *ir.Func, scope *Scope, line int32) *Func {
+	fn := &Func{Decl: decl, scope: scope, Site: scope.at(line)}
+	if decl.Flags&ir.Getter != 0 {
+		fn.binding = bindProperty
+	}
+	return fn
 }

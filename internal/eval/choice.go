@@ -42,11 +42,15 @@ func (m *Machine) addAlt(alts []Alt, alt Alt) []Alt {
 		switch {
 		case oldIsBool && newIsBool:
 			alts[i].Value = Bool(m.Logic.If(alt.When, logic.Formula(b), logic.Formula(a)))
+		case old.Value != alt.Value && sameTuples(old.Value, alt.Value):
+			alts[i].Value = m.mergeTuples(old, alt)
 		case old.Value != alt.Value && !interchangeable(old.Value, alt.Value):
 			continue
 		case old.Value != alt.Value:
 			// Neither one's tests may be taken to hold of the other.
-			alts[i].Value = old.Value.(*Opaque).blank()
+			both := old.Value.(*Opaque).blank()
+			both.failure, both.present = old.Value.(*Opaque).failure, old.Value.(*Opaque).present
+			alts[i].Value = both
 		}
 		alts[i].When = m.Logic.Or(old.When, alt.When)
 		return alts

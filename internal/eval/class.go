@@ -16,6 +16,8 @@ const (
 	anonymousMark = "whocan_anonymous"
 	// requestMark is on the request itself.
 	requestMark = "whocan_request"
+	// contextMark is on an object that goes along with the request, and selects nothing in a query.
+	contextMark = "whocan_context"
 	// enumMark is on the base of enumerations.
 	enumMark = "whocan_enum"
 	// escapeHook is the method that is called when an instance is passed to unknown code.
@@ -116,6 +118,10 @@ func (m *Machine) AsClass(v Value) *Class {
 	switch v := v.(type) {
 	case *Class:
 		return v
+	case *Module:
+		if class, ok := m.defaultExport(v).(*Class); ok {
+			return class
+		}
 	case *Builtin:
 		return m.standIn(&Opaque{Name: v.Symbol})
 	}
@@ -263,6 +269,8 @@ func (m *Machine) instanceOf(v, typ Value) Bool {
 	case *Opaque:
 		class, _ := typ.(*Class)
 		switch {
+		case m.prototypes && kind == "list" && v.Taint == FromCaller && v.needs == logic.False:
+			return BoolOf(!v.identity)
 		case v.Text != "" && kind != "":
 			return BoolOf(kind == "string")
 		case v.class != nil && m.Extends(v.class, name), v.present && v.Name == name:

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -81,7 +82,9 @@ func (m *Machine) items(v Value) []Alt {
 		}
 	case *Class:
 		return m.constantsOf(v)
-	case Nil:
+	case Nil, missing:
+	case *pointer:
+		return m.items(v.load())
 	default:
 		if m.marked(v, emptyMark) {
 			return nil
@@ -141,6 +144,38 @@ func (m *Machine) Iterate(v Value, f func(Value)) {
 	}
 }
 
+// iterateAs is Iterate for a loop that says whether it binds "keys", "values" or "pairs" of both.
+func (m *Machine) iterateAs(binds string, v Value, f func(Value)) {
+	if binds == "" {
+		m.Iterate(v, f)
+		return
+	}
+	m.Each(v, func(v Value) Value {
+		entries, isMap := v.(*Map)
+		if count, ok := v.(float64); ok {
+			v = cmp.Or(numbers(m, With(count)), Value(m.Unknown("a number")))
+		}
+		position := 0.0
+		m.Iterate(v, func(element Value) {
+			var key Value = position
+			if position++; IsUnknown(v) {
+				key = element
+			} else if isMap && !IsUnknown(element) {
+				key, element = element, entries.entries.get(m, element)
+			}
+			switch {
+			case binds == "keys":
+				f(key)
+			case binds == "pairs", isMap:
+				f(m.NewList(key, element))
+			default:
+				f(element)
+			}
+		})
+		return Nil{}
+	})
+}
+
 // Elements lists the elements of a value if all of them are known to be there.
 func (m *Machine) Elements(v Value) ([]Value, bool) {
 	items := m.items(v)
@@ -177,6 +212,9 @@ func (m *Machine) element(list *List, key Value) Value {
 		if undecided = m.Logic.Without(undecided, item.When); undecided == logic.False {
 			return m.narrow(m.merge(alts))
 		}
+	}
+	if _, known := m.Elements(list); known && ok && m.prototypes {
+		return Nil{}
 	}
 	return m.narrow(m.merge(append(alts, Alt{undecided, m.Unknown("an element", list, key)})))
 }
@@ -242,8 +280,11 @@ func (m *Machine) entry(entries *Map, key Value) Value {
 				if entries.Rest == nil {
 					return missing{}
 				}
-				return entries.Rest.attr(m.TextOf(key))
+				return m.inputNamed(entries.Rest, m.TextOf(key))
 			})
+		}
+		if record := m.keptUnder(entries, o); record != nil {
+			return record
 		}
 		if !o.ofCaller() || entries.Rest != nil || len(entries.entries.keys) > maxAlts/2 {
 			return m.Unknown("an entry", entries, key)
@@ -280,8 +321,12 @@ func (m *Machine) setItem(container, key, v Value) Value {
 		if i, ok := key.(float64); ok {
 			m.splice(c, i, upperBound(i), m.NewList(v))
 		}
-	case *Object:
-		if setter := m.lookup(c, m.protocol.SetItem); setter != (missing{}) && !m.declared {
+	case *pointer:
+		return m.setItem(c.load(), key, v)
+	case *Object, *Func, *Class, *Module:
+		if name, named := key.(string); named && m.prototypes {
+			m.SetAttr(c, name, v)
+		} else if setter := m.lookup(c, m.protocol.SetItem); setter != (missing{}) && !m.declared {
 			m.Call(setter, With(key, v))
 		}
 	}
@@ -292,6 +337,9 @@ func (m *Machine) setItem(container, key, v Value) Value {
 func (m *Machine) update(into *Map, from Value) {
 	m.Each(from, func(from Value) Value {
 		source, isMap := from.(*Map)
+		if m.prototypes && m.spreadInto(into, from) {
+			return Nil{}
+		}
 		for _, item := range m.items(from) {
 			m.Under(item.When, func() {
 				if rest, unknown := item.Value.(many); unknown {
@@ -326,6 +374,9 @@ func (m *Machine) contains(container, v Value) logic.Formula {
 			if kindOf(v) == "string" && c.Rest == nil {
 				return m.where(c.entries.get(m, v), func(alt Value) logic.Formula { return formula(alt != missing{}) })
 			}
+		}
+		if o, ok := v.(*Opaque); ok && m.keepsCredentials(container, o) {
+			return m.Logic.And(m.SignedIn(), m.Fresh(Data, o.Name))
 		}
 		holds := logic.False
 		for _, item := range m.items(container) {

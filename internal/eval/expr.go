@@ -32,7 +32,7 @@ func (m *Machine) Eval(n *ir.Node) Value {
 		}
 		return text
 	case ir.Name:
-		return m.name(scope, n.Text)
+		return m.current(m.name(scope, n.Text))
 	case ir.This:
 		if scope.this != nil {
 			return scope.this
@@ -42,7 +42,7 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	case ir.Attr:
 		owner := m.Eval(n.A)
 		m.frame.line = n.Line
-		return m.Attr(owner, n.Text)
+		return m.current(m.Attr(owner, n.Text))
 	case ir.Index:
 		return m.index(m.Eval(n.A), m.Eval(n.B))
 	case ir.Slice:
@@ -51,7 +51,31 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	case ir.Call:
 		return m.evalCall(n)
 	case ir.New:
+		if m.prototypes {
+			return m.evalNew(n)
+		}
 		return m.create(n)
+	case ir.ClassDecl:
+		return m.decorateClass(m.defineClass(n.Class))
+	case ir.Optional:
+		return m.evalOptional(n)
+	case ir.Coalesce:
+		left := m.Eval(n.A)
+		return m.branch(m.where(left, m.present), func() Value { return m.narrow(left) }, func() Value { return m.Eval(n.B) })
+	case ir.Await:
+		return m.Await(m.Eval(n.A))
+	case ir.Constant:
+		return m.constant(n.Text, m.Eval(n.A))
+	case ir.Address:
+		return m.address(n.A)
+	case ir.Deref:
+		return m.deref(m.Eval(n.A))
+	case ir.Found:
+		return m.found(n.A)
+	case ir.Literal:
+		return m.literal(n, m.shapeOf(scope, n.A))
+	case ir.Results:
+		return m.results(n)
 	case ir.Sequence, ir.Mapping:
 		return m.collection(n)
 	case ir.Collect, ir.Yield:
@@ -69,20 +93,26 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	case ir.Choose:
 		return m.branch(m.test(n.A), func() Value { return m.Eval(n.B) }, func() Value { return m.Eval(n.C) })
 	case ir.Lambda:
-		return &Func{Decl: n.Func, scope: scope, Site: scope.at(n.Line)}
+		return newFunc(n.Func, scope, n.Line)
 	case ir.Assign:
 		return m.evalAssign(n)
 	case ir.Cast:
+		if m.structs {
+			return m.assertType(m.Eval(n.A), n.B)
+		}
 		return m.cast(m.Eval(n.A), n.B)
 	case ir.Is:
 		return m.is(n)
 	case ir.Type:
+		if m.structs {
+			return &typeValue{n, scope}
+		}
 		return m.TypeIn(scope, n)
 	case ir.MethodRef:
 		return &Bound{Receiver: m.Eval(n.A), Name: n.Text}
 	case ir.Broken:
 		m.frame.line = n.Line
-		m.broken()
+		m.broken(n.Text)
 	}
 	return m.Unknown("an expression")
 }
@@ -146,7 +176,7 @@ func (m *Machine) evalAssign(n *ir.Node) Value {
 	case n.Text != "":
 		old, operand := m.Eval(n.A), m.Eval(n.B)
 		v = m.Each(old, func(old Value) Value {
-			if list, ok := old.(*List); ok && n.Text == "+" {
+			if list, ok := old.(*List); ok && n.Text == "+" && !m.linked {
 				m.extend(list, operand)
 				return list
 			}
@@ -195,6 +225,7 @@ func (m *Machine) is(n *ir.Node) Value {
 func (m *Machine) collection(n *ir.Node) Value {
 	if n.Op == ir.Mapping {
 		entries := m.NewMap()
+		entries.record = m.prototypes
 		for _, part := range n.List {
 			switch part.Op {
 			case ir.Pair:

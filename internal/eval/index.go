@@ -8,11 +8,24 @@ import (
 // This file reads by position or key, and stores into the targets of assignments.
 
 func (m *Machine) index(container, key Value) Value {
-	return m.eachPresent(container, func(container Value) Value {
+	each := m.eachPresent
+	if m.structs {
+		each = m.Each // A map that is nil can be read.
+	}
+	return each(container, func(container Value) Value {
 		return m.Each(key, func(key Value) Value {
+			if v := m.indexLinked(container, key); v != nil {
+				return v
+			}
 			switch c := container.(type) {
 			case *Map:
 				return m.orElse(m.entry(c, key), func() Value {
+					if c.zero != nil {
+						return c.zero()
+					}
+					if m.linked {
+						return Nil{}
+					}
 					if m.try != nil {
 						m.raiseUnless(logic.False, m.fault(m.protocol.MissingKey), "")
 					}
@@ -43,6 +56,24 @@ func (m *Machine) index(container, key Value) Value {
 	})
 }
 
+// indexLinked reads what only the languages with records or structs can index, and otherwise returns nil.
+func (m *Machine) indexLinked(container, key Value) Value {
+	name, named := key.(string)
+	switch container.(type) {
+	case *Object, *Class, *Module, *External, *Func, *Bound, *List:
+		if m.prototypes && named {
+			return m.current(m.Attr(container, name))
+		}
+	}
+	switch container.(type) {
+	case Nil, *Func:
+		if m.structs {
+			return container // A map that is nil, or the type arguments of a function.
+		}
+	}
+	return nil
+}
+
 func upperBound(i float64) Value {
 	if i == -1 {
 		return Nil{}
@@ -55,8 +86,19 @@ func (m *Machine) assign(target *ir.Node, v Value) {
 	case ir.Name:
 		m.setName(target.Text, v)
 	case ir.Declare:
-		m.frame.scope.vars.set(m, target.Text, v)
 		m.typed(v, target.B)
+		m.frame.scope.vars.set(m, target.Text, v)
+	case ir.Default:
+		m.assign(target.A, m.Each(v, func(v Value) Value {
+			if v == (Nil{}) {
+				return m.Eval(target.B)
+			}
+			return v
+		}))
+	case ir.Mapping:
+		m.destructure(target.List, v)
+	case ir.Deref:
+		m.storeThrough(m.Eval(target.A), v)
 	case ir.Attr:
 		m.SetAttr(m.Eval(target.A), target.Text, v)
 	case ir.Index:

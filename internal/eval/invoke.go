@@ -17,6 +17,11 @@ func (m *Machine) Invoke(receiver Value, name string, args ...Value) Value {
 }
 
 func (m *Machine) invoke(receiver Value, name string, args Args) Value {
+	if m.structs {
+		if result := m.invokeOnAbsent(receiver, name, args); result != nil {
+			return result
+		}
+	}
 	return m.eachPresent(receiver, func(receiver Value) Value {
 		o, unknown := receiver.(*Opaque)
 		switch {
@@ -27,6 +32,8 @@ func (m *Machine) invoke(receiver Value, name string, args Args) Value {
 				return m.Call(method, args)
 			}
 			return m.callOpaque(o, name, args)
+		case m.prototypes:
+			return m.callOn(receiver, m.current(m.Attr(receiver, name)), args)
 		}
 		return m.Call(m.Attr(receiver, name), args)
 	})

@@ -23,17 +23,18 @@ import (
 
 // The limits of interpretation. Fuel is counted in nodes visited and formula steps.
 const (
-	SetupFuel    = 30_000_000
-	RequestFuel  = 400_000
-	setupSteps   = 5_000_000
-	requestSteps = 1_000_000
-	stepsPerFuel = 8
-	maxDepth     = 300
-	maxRecursion = 6
-	maxRounds    = 2_000
-	maxAlts      = 16
-	maxText      = 1 << 16
-	maxItems     = 1 << 17
+	SetupFuel     = 30_000_000
+	RequestFuel   = 400_000
+	setupSteps    = 5_000_000
+	requestSteps  = 1_000_000
+	stepsPerFuel  = 8
+	maxDepth      = 300
+	maxRecursion  = 6
+	maxRounds     = 2_000
+	endlessRounds = 2
+	maxAlts       = 16
+	maxText       = 1 << 16
+	maxItems      = 1 << 17
 )
 
 // A Machine interprets one service. It is not safe for concurrent use.
@@ -48,29 +49,41 @@ type Machine struct {
 	// FillStatic, if set, supplies a static field that is left for other code to set, or returns nil.
 	FillStatic func(owner *Class, field *ir.Var) Value
 
+	// Configured, if set, gives the value of a setting that a library reads into a field, by its possible keys.
+	Configured func(keys []string, fallback Value) Value
+
+	startup
+	typeIndex
+	// decorating names the decorator that is being applied.
+	decorating string
 	// callingBack is true while a function that was given to unseen code runs.
 	callingBack bool
 
 	state
-	protocol   *lang.Protocol
-	declared   bool
-	words      *framework.Vocabulary
-	primitives map[string]Primitive
-	setupFuel  int
-	requests   int
-	undo       []func()
-	atoms      []Atom
-	named      map[Atom]logic.Formula
-	undecided  []Atom
-	intricate  map[*ir.Func]bool
-	asked      map[Atom]int
-	flags      map[string]bool
-	symbols    map[string]Value
-	modules    map[string]*Module
-	classes    map[*ir.Class]*Class
-	fileScopes map[*ir.File]*Scope
-	types      map[typeKey]Value
-	annotated  map[*ir.Annotation]*Annotation
+	protocol *lang.Protocol
+	declared bool
+	// prototypes and structs tell the language's model, and linked is true of either.
+	prototypes, structs, linked bool
+	words                       *framework.Vocabulary
+	primitives                  map[string]Primitive
+	setupFuel                   int
+	requests                    int
+	undo                        []func()
+	atoms                       []Atom
+	named                       map[Atom]logic.Formula
+	undecided                   []Atom
+	intricate                   map[*ir.Func]bool
+	asked                       map[Atom]int
+	flags                       map[string]bool
+	inputs                      map[string]*Opaque
+	// unsetSettings counts the stored settings that were taken to be absent.
+	unsetSettings int
+	symbols       map[string]Value
+	modules       map[string]*Module
+	classes       map[*ir.Class]*Class
+	fileScopes    map[*ir.File]*Scope
+	types         map[typeKey]Value
+	annotated     map[*ir.Annotation]*Annotation
 }
 
 // state is what set-up code, when a request needs it, starts afresh.
@@ -108,6 +121,7 @@ type frame struct {
 	related  bool
 	// opaqueToSites hides the frames below from Site, once the request has passed them.
 	opaqueToSites bool
+	allowance
 }
 
 // An Observer follows one request.
@@ -139,6 +153,8 @@ func New(p *program.Program, profile *framework.Profile) *Machine {
 		classes: map[*ir.Class]*Class{}, fileScopes: map[*ir.File]*Scope{}, types: map[typeKey]Value{},
 		annotated: map[*ir.Annotation]*Annotation{}, named: map[Atom]logic.Formula{}, flags: map[string]bool{}, intricate: map[*ir.Func]bool{}, asked: map[Atom]int{},
 	}
+	m.prototypes, m.structs = m.protocol.Model == lang.Prototypes, m.protocol.Model == lang.Structs
+	m.linked, m.inputs, m.typeIndex = m.prototypes || m.structs, map[string]*Opaque{}, newTypeIndex()
 	m.pc, m.fuel = logic.True, SetupFuel
 	m.frame = &frame{scope: &Scope{file: &ir.File{Library: true}}}
 	return m
@@ -174,6 +190,7 @@ func (m *Machine) Request(given logic.Formula, observer Observer, do func()) boo
 	m.Logic.Forget(func(id logic.Atom) bool { return id <= 0 })
 	m.atoms = append(m.atoms[:0], Atom{Kind: SignedIn})
 	clear(m.named)
+	clear(m.inputs)
 	m.state = state{pc: given, epoch: m.requests, fuel: RequestFuel, work: m.Logic.Work, frame: outer.frame, observer: observer}
 	defer func() {
 		for i := len(m.undo) - 1; i >= 0; i-- {
@@ -237,6 +254,8 @@ func (m *Machine) spend() bool {
 	m.fuel, m.work = m.fuel-1-steps, m.work+steps*stepsPerFuel
 	if m.fuel < 0 {
 		m.abandon()
+	} else if m.bounded && m.epoch == 0 && m.fuel%checkEvery == 0 {
+		m.cutAside()
 	}
 	return m.fuel >= 0
 }

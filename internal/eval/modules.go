@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -75,6 +76,13 @@ func (m *Machine) run(module *Module) *Scope {
 	file := m.Program.Source(module.Module)
 	m.Setup(func() {
 		module.scope = &Scope{vars: newTable[string](m), file: file, module: module}
+		if m.structs {
+			m.runPackage(module)
+			return
+		}
+		m.prefetchImports(file)
+		m.loading = append(m.loading, module)
+		defer func() { m.loading = m.loading[:len(m.loading)-1] }()
 		m.inScope(module.scope, 1, func() { m.execAll(file.Body) })
 	})
 	return module.scope
@@ -83,7 +91,7 @@ func (m *Machine) run(module *Module) *Scope {
 // Loaded reports whether a module of a dynamic language, or one below it, has run.
 func (m *Machine) Loaded(top string) bool {
 	for name, module := range m.modules {
-		if module != nil && module.scope != nil && strings.HasPrefix(name+".", top+".") {
+		if module != nil && module.scope != nil && (strings.HasPrefix(name+".", top+".") || strings.HasPrefix(name, top+"/")) {
 			return true
 		}
 	}
@@ -110,12 +118,25 @@ func (m *Machine) moduleMember(module *Module, name string) Value {
 	qualified := strings.TrimPrefix(module.Name+"."+name, ".")
 	switch name {
 	case m.protocol.Name:
-		return module.Name
+		if !m.linked {
+			return module.Name
+		}
 	case m.protocol.File:
 		return "/" + module.Path
+	case m.protocol.Folder:
+		return path.Dir("/" + module.Path)
 	}
 	scope := m.run(module)
-	return m.orElse(scope.vars.get(m, name), func() Value {
+	if m.prototypes {
+		if v := m.exported(module, name); v != (missing{}) {
+			return v
+		}
+	}
+	own := scope.vars.get(m, name)
+	if m.prototypes {
+		own = missing{}
+	}
+	return m.orElse(own, func() Value {
 		if sub := m.Module(qualified); sub != nil && (module.Package || module.Library) {
 			return sub
 		}
@@ -145,6 +166,10 @@ func absolute(from *Module, name string) string {
 
 // importOf binds names lazily, so that a module is parsed only if one of its names is used.
 func (m *Machine) importOf(n *ir.Node) {
+	if m.linked {
+		m.importLinked(n)
+		return
+	}
 	scope := m.frame.scope
 	name := absolute(scope.module, n.A.Text)
 	source := m.external(name)
@@ -176,6 +201,11 @@ func (m *Machine) importOf(n *ir.Node) {
 // importForEffect runs a module that is imported under a name that nothing uses.
 // Such an import is there for what the module does, such as filling a registry.
 func (m *Machine) importForEffect(scope *Scope, n *ir.Node, name string) {
+	if m.bounded && !scope.file.Library && !m.InRequest() {
+		// Where code registers routes, any module may do so as it is loaded.
+		m.importEagerly(name, n.B)
+		return
+	}
 	if scope.file.Library || scope.fn != nil || n.Text == "*" || m.pc != logic.True {
 		return
 	}
@@ -184,6 +214,24 @@ func (m *Machine) importForEffect(scope *Scope, n *ir.Node, name string) {
 	}
 	if module := m.Module(name); module != nil && !module.Library && module.scope == nil && !mentions(scope.file.Body, n.Text) {
 		m.run(module)
+	}
+}
+
+// importEagerly runs a module after the packages that hold it, and then its member if that is a module too.
+func (m *Machine) importEagerly(name string, member *ir.Node) {
+	parts := strings.Split(name, ".")
+	if member != nil {
+		parts = append(parts, member.Text)
+	}
+	var parent *Module
+	for i, part := range parts {
+		if parent != nil && member != nil && i == len(parts)-1 && parent.scope.vars.find(part) >= 0 {
+			return
+		}
+		if parent = m.Module(strings.Trim(strings.Join(parts[:i+1], "."), ".")); parent == nil || parent.Library {
+			return
+		}
+		m.run(parent)
 	}
 }
 
@@ -218,8 +266,12 @@ func (m *Machine) importAll(into, from *Scope) {
 // global resolves a name that no scope of a dynamic language holds.
 func (m *Machine) global(scope *Scope, name string) Value {
 	switch module := scope.module; {
-	case name == m.protocol.Name || name == m.protocol.File:
+	case name == m.protocol.Name && !m.linked && module == m.main:
+		return m.protocol.Main
+	case name == m.protocol.Name && !m.linked, name == m.protocol.File, name == m.protocol.Folder:
 		return m.moduleMember(module, name)
+	case m.linked:
+		return m.linkedGlobal(scope, name)
 	case module.Name != m.protocol.Prelude:
 		if prelude := m.Module(m.protocol.Prelude); prelude != nil {
 			if v := m.moduleMember(prelude, name); v != (missing{}) {
@@ -266,6 +318,10 @@ func (m *Machine) setName(name string, v Value) {
 		} else if owner := m.fieldOwner(scope, name); owner != nil {
 			m.SetAttr(owner, name, v)
 			return
+		}
+	case m.linked:
+		if scope = scope.holder(name); scope == nil {
+			scope = m.run(m.frame.scope.module)
 		}
 	case slices.Contains(scope.outer, name):
 		if scope = scope.parent.holder(name); scope == nil {

@@ -47,6 +47,18 @@ type Opaque struct {
 	identity bool
 	// cut marks the result of a call that was not followed to its end.
 	cut bool
+	// failure says that the value is an error, and of what sort.
+	failure failure
+	// quiet marks the result of a lookup that reports no error if it finds nothing.
+	quiet bool
+	// secret marks a key or password that is not set by default, and on a stored mode that is taken to be on.
+	secret, on bool
+	// library marks what a library with no summary has made, and carried what came in a header, a cookie or the session.
+	library, carried bool
+	// owner is the value of which this one is a member.
+	owner *Opaque
+	// given holds the functions and routers that the library call which made the value was given.
+	given []Value
 	// class, if known, supplies the value's methods.
 	class *Class
 	// subject is the class from whose members the value was derived, such as a query's model.
@@ -60,6 +72,7 @@ func (m *Machine) Unknown(name string, from ...Value) *Opaque {
 	o := &Opaque{Name: name, Site: m.Site()}
 	for _, v := range from {
 		o.Taint |= m.taintOf(v, 0)
+		o.carried = o.carried || carried(v)
 	}
 	if !m.InRequest() {
 		o.Taint = FromSetup
@@ -99,7 +112,14 @@ func (m *Machine) taintOf(v Value, depth int) (taint Taint) {
 		return v.element.Taint
 	case *External:
 		return FromSetup
+	case *pointer:
+		return m.taintOf(v.load(), depth+1)
+	case *promise:
+		return m.taintOf(v.value, depth)
 	case *Object:
+		if m.marked(v, contextMark) {
+			return 0
+		}
 		if m.marked(v, requestMark) {
 			return FromRequest
 		}
@@ -125,7 +145,7 @@ func (m *Machine) taintOf(v Value, depth int) (taint Taint) {
 
 // blank is a value like o about which nothing has been asked.
 func (o *Opaque) blank() *Opaque {
-	return &Opaque{Taint: o.Taint, Name: o.Name, Site: o.Site, subject: o.subject}
+	return &Opaque{Taint: o.Taint, Name: o.Name, Site: o.Site, subject: o.subject, library: o.library, carried: o.carried}
 }
 
 // derive is a value reached from o.
@@ -145,6 +165,7 @@ func (o *Opaque) attr(name string) *Opaque {
 			o.attrs = map[string]*Opaque{}
 		}
 		child = o.derive(name)
+		child.owner, child.quiet, child.on = o, o.quiet, o.on
 		o.attrs[name] = child
 	}
 	return child
@@ -157,6 +178,9 @@ func interchangeable(a, b Value) bool {
 	plain := func(o *Opaque) bool {
 		return o.Taint&^FromRequest == 0 && o.needs == logic.False && o.Text == "" && o.class == nil && !o.present
 	}
+	if ok && alike && x.failure != noFailure {
+		return x.failure == y.failure
+	}
 	return ok && alike && x.Taint == y.Taint && x.subject == y.subject && plain(x) && plain(y)
 }
 
@@ -164,7 +188,7 @@ func interchangeable(a, b Value) bool {
 func asOpaque(v Value) (*Opaque, bool) {
 	if e, ok := v.(*External); ok {
 		if e.opaque == nil {
-			e.opaque = &Opaque{Name: e.Name, Taint: FromSetup, present: true}
+			e.opaque = &Opaque{Name: e.Name, Taint: FromSetup, present: true, library: true}
 		}
 		return e.opaque, true
 	}
@@ -205,7 +229,7 @@ func (m *Machine) guess(o *Opaque) logic.Formula {
 		if site.File == "" {
 			site = o.Site
 		}
-		return m.FreshAt(Unknown, "it depends on "+name+", whose value could not be worked out", site)
+		return m.FreshAt(Setting, "it depends on "+name+", whose value could not be worked out", site)
 	case taint&FromLibrary != 0:
 		reason := "it depends on the answer of " + name + ", which could not be followed"
 		if m.words.Is(framework.Question, name) {
@@ -223,6 +247,16 @@ func (m *Machine) guess(o *Opaque) logic.Formula {
 // ofCaller reports whether o is an attribute of the caller and of nothing else.
 func (o *Opaque) ofCaller() bool { return o.Taint == FromCaller && o.needs == logic.False }
 
+// ofVerified reports whether o is such an attribute, of a caller who is there only if the credential was valid.
+func (m *Machine) ofVerified(o *Opaque) bool {
+	return o.Taint == FromCaller && !o.identity && o.owner != nil && o.needs == m.Logic.Var(0)
+}
+
+// ofMembership reports whether o holds the roles or permissions in a record that the caller and the request select.
+func (m *Machine) ofMembership(o *Opaque) bool {
+	return m.bounded && o.Taint == FromCaller|FromRequest && !m.words.Is(framework.Kind, m.member(o)) && m.grantKind(m.member(o)) != Trait
+}
+
 // member is the last part of o's name that says what it holds.
 func (m *Machine) member(o *Opaque) string {
 	parts := strings.Split(o.Name, ".")
@@ -233,10 +267,17 @@ func (m *Machine) member(o *Opaque) string {
 }
 
 func (m *Machine) opaqueTruth(o *Opaque) logic.Formula {
+	if o.secret && !m.InRequest() {
+		return logic.False
+	}
 	return m.ask(o, truthTest{}, func() logic.Formula {
 		switch {
-		case o.identity && o.needs == logic.False, strings.Trim(o.Text, Hole) != "":
+		case o.identity && o.needs == logic.False, strings.Trim(o.Text, Hole) != "", o.on, o.failure != noFailure, o.present && m.prototypes && o.Taint == FromSetup && o.owner == nil:
 			return logic.True
+		case o.secret:
+			return m.Fresh(Data, o.Name) // It may be set or not, and the weaker case counts.
+		case m.ofVerified(o) && m.words.Is(framework.Flag, m.member(o)):
+			return m.Logic.And(o.needs, m.callerTest(o, m.member(o)))
 		case o.cut && o.Taint&^FromRequest != 0:
 			return m.Fresh(Foreign, "it depends on the answer of "+o.Name+", which is too intricate to follow")
 		case o.needs != logic.False:
@@ -300,12 +341,20 @@ func (m *Machine) opaqueEquals(o *Opaque, other Value) logic.Formula {
 		return logic.False
 	case other == float64(0) && o.needs != logic.False:
 		return m.Logic.Not(m.opaqueTruth(o))
+	case o.on:
+		return formula(m.meansOn(other))
+	case o.failure != noFailure:
+		if same, sure := m.sameFailure(o, other); sure {
+			return formula(same)
+		}
 	case o.Taint == FromSetup && peer != nil && peer.Taint != FromSetup:
 		return m.opaqueEquals(peer, o)
 	}
 	return m.ask(o, other, func() logic.Formula {
 		both := m.Unknown(o.Name, o, other)
 		switch {
+		case constant && (m.ofVerified(o) || m.ofMembership(o)) && m.grantKind(o.Name) != Trait:
+			return m.Holds(m.grantKind(o.Name), label)
 		case constant && o.ofCaller():
 			if kind := m.grantKind(o.Name); kind != Trait {
 				return m.Holds(kind, label)
@@ -315,6 +364,8 @@ func (m *Machine) opaqueEquals(o *Opaque, other Value) logic.Formula {
 			}
 			return m.Fresh(Data, o.Name)
 		case m.verifies(o, other) || peer != nil && m.verifies(peer, o):
+			o.identifies()
+			peer.identifies()
 			return m.Logic.And(m.SignedIn(), m.Fresh(Data, o.Name))
 		case both.Taint&FromCaller != 0 && peer != nil && both.Taint&FromLibrary == 0:
 			return m.Fresh(Ownership, o.Name)
@@ -346,7 +397,7 @@ func (m *Machine) opaqueOrder(o *Opaque, operator string, other Value) logic.For
 	case test == namedTest{"<=", float64(0)}, test == namedTest{"<", float64(1)}:
 		return m.Logic.Not(m.opaqueTruth(o))
 	}
-	if label, constant := m.Label(other); constant && o.ofCaller() && m.grantKind(o.Name) != Trait {
+	if label, constant := m.Label(other); constant && (o.ofCaller() || m.ofVerified(o) || m.ofMembership(o)) && m.grantKind(o.Name) != Trait {
 		switch operator {
 		case "<":
 			return m.Logic.Not(m.Holds(Role, m.member(o)+">="+label))

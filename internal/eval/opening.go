@@ -19,6 +19,8 @@ const (
 	handlerTests, relatedTests, unrelatedTests = 64, 24, 5
 	// guardTests is how many the guards may make in all before their helpers get no more.
 	guardTests = 80
+	// linkTests is the same for the functions that are given the request itself, where code registers routes.
+	linkTests = 200
 	// nearHandler is how many calls from its handler a write is always part of its work.
 	nearHandler = 2
 )
@@ -29,7 +31,7 @@ func (m *Machine) Handle(call func() Value) Value {
 		rest, try, tests := max(0, m.fuel-openingFuel), m.try, m.tests
 		m.fuel, m.opening, m.try, m.tests = m.fuel-rest, m.frame.depth+1, nil, 0
 		clear(m.asked)
-		result := call()
+		result := m.Await(call())
 		m.fuel, m.opening, m.try, m.tests = max(m.fuel, 0)+rest, 0, try, tests
 		return result
 	})
@@ -38,7 +40,7 @@ func (m *Machine) Handle(call func() Value) Value {
 // handlerDepth counts the scanned functions in progress, from the handler on.
 func (m *Machine) handlerDepth() (depth int) {
 	for f := m.frame; m.InHandler() && f != nil && f.depth >= m.opening; f = f.parent {
-		if !f.scope.file.Library {
+		if fn := f.scope.fn; !f.scope.file.Library && (!m.linked || fn == nil || fn.Decl.Name != "" || depth == 0 && f.depth == m.opening) {
 			depth++
 		}
 	}
@@ -56,12 +58,14 @@ func (m *Machine) allowTests(f *frame, this Value, args Args) {
 		if m.handlerDepth() < 2 {
 			return
 		}
+	case m.bounded && m.tests < linkTests && (f.parent.scope.file.Library || slices.ContainsFunc(args.Positional, m.isExchange)):
+		return
 	case fn.Wrapped != nil, m.Profile.Hooks[fn.Decl.Name] != "", f.parent.scope.file.Library && fn.binding == bindInstance, f.parent.scope.fn == nil:
 		return
 	}
 	f.related = slices.ContainsFunc(append(args.all(), this), m.bearsOnCaller)
 	switch f.lastTest = m.tests + unrelatedTests; {
-	case m.tests > guardTests:
+	case m.tests > guardTests && (!m.bounded || m.tests > linkTests):
 		f.lastTest = m.tests
 	case f.related:
 		f.lastTest = m.tests + relatedTests
@@ -70,9 +74,14 @@ func (m *Machine) allowTests(f *frame, this Value, args Args) {
 
 // bearsOnCaller reports whether a value is the caller, the request, or an object that holds the request.
 func (m *Machine) bearsOnCaller(v Value) bool {
+	return m.taintOf(v, 0)&(FromCaller|FromCredential) != 0 || m.isExchange(v)
+}
+
+// isExchange reports whether a value is the request, or an object that holds it.
+func (m *Machine) isExchange(v Value) bool {
 	isRequest := func(v Value) bool { return m.marked(v, requestMark) }
 	o, _ := v.(*Object)
-	return m.taintOf(v, 0)&(FromCaller|FromCredential) != 0 || o != nil && (isRequest(o) || slices.ContainsFunc(o.fields.values, isRequest))
+	return o != nil && (isRequest(o) || slices.ContainsFunc(o.fields.values, isRequest))
 }
 
 // countTest notes a new test of data, and cuts short the innermost call that has made too many.
@@ -101,6 +110,9 @@ func (m *Machine) finishCut(f *frame, entered logic.Formula, raised []Alt, from 
 	m.cut, m.pc = nil, entered
 	for _, exit := range slices.Concat(f.returns, raised) {
 		m.pc = m.Logic.Without(m.pc, exit.When)
+	}
+	if !m.InRequest() {
+		return m.unfinishedSetup(f)
 	}
 	if !f.related && !slices.ContainsFunc(from, m.isConstant) {
 		m.intricate[f.scope.fn.Decl] = true

@@ -22,6 +22,9 @@ func (m *Machine) Truth(v Value) logic.Formula {
 		case float64:
 			return formula(v != 0)
 		case *List, *Map:
+			if m.prototypes {
+				return logic.True
+			}
 			some := logic.False
 			for _, item := range m.items(v) {
 				if some = m.Logic.Or(some, m.presence(item)); some == logic.True {
@@ -30,7 +33,7 @@ func (m *Machine) Truth(v Value) logic.Formula {
 			}
 			return some
 		case *Object:
-			return formula(!m.marked(v, emptyMark))
+			return formula(!m.marked(v, emptyMark) && (!m.linked || m.enumValue(v) != 0.0))
 		case *External:
 			if _, constant := m.Label(v); !constant {
 				return logic.True
@@ -59,6 +62,9 @@ func (m *Machine) Equal(a, b Value) logic.Formula {
 }
 
 func (m *Machine) equal(a, b Value) logic.Formula {
+	if m.structs && (isZero(a) || isZero(b)) {
+		return m.equalsZero(a, b)
+	}
 	if _, ok := b.(*Opaque); ok || b == (Nil{}) && a != b {
 		if _, both := a.(*Opaque); !both || b == (Nil{}) {
 			a, b = b, a
@@ -178,6 +184,12 @@ func (m *Machine) overloadedOperator(operator string, operand Value) Value {
 }
 
 func (m *Machine) arithmetic(operator string, a, b Value) Value {
+	if m.linked {
+		if bits := m.grantBits(operator, a, b); bits != nil {
+			return bits
+		}
+		a, b = m.operand(a, b), m.operand(b, a)
+	}
 	x, isNumber := a.(float64)
 	y, alsoNumber := b.(float64)
 	p, isBool := a.(Bool)
@@ -191,6 +203,8 @@ func (m *Machine) arithmetic(operator string, a, b Value) Value {
 		return m.or(p, q)
 	case strings.ContainsAny(operator, "<>") && len(strings.Trim(operator, "=")) == 1:
 		return m.order(operator, a, b)
+	case m.linked && (operator != "+" || !isText(a) && !isText(b)):
+		return nil
 	case operator == "%" && kindOf(a) == "string":
 		return m.percentFormat(a.(string), b)
 	case operator == "+" && (isText(a) || isText(b)):
@@ -246,6 +260,12 @@ func calculate(operator string, x, y float64) Value {
 		result = x - y
 	case "*":
 		result = x * y
+	case "|":
+		result = float64(int64(x) | int64(y))
+	case "&":
+		result = float64(int64(x) & int64(y))
+	case "<<":
+		result = x * math.Exp2(y)
 	default:
 		return nil
 	}
@@ -259,6 +279,11 @@ func (m *Machine) unary(operator string, v Value) Value {
 	return m.Each(v, func(v Value) Value {
 		if number, ok := v.(float64); ok && operator == "-" {
 			return -number
+		} else if ok && operator == "~" {
+			return -number - 1
+		}
+		if operator == "typeof" {
+			return m.kindName(v)
 		}
 		if method := m.overloadedOperator(operator, v); method != nil && operator == "~" {
 			return m.Call(method, Args{})
@@ -276,6 +301,10 @@ func (m *Machine) TextOf(v Value) string {
 		return cmp.Or(v.Text, Hole)
 	case *External:
 		return Hole
+	case Nil:
+		if m.structs {
+			return ""
+		}
 	}
 	if label, ok := m.Label(v); ok {
 		return label
@@ -298,6 +327,8 @@ func (m *Machine) Text(text string, from ...Value) Value {
 	o.Text = strings.ReplaceAll(text, Hole+Hole, Hole)
 	if o.Taint == FromCaller {
 		o.Name = ""
+	} else if o.Name == "" && m.bounded && !m.InRequest() {
+		o.Name = "the text" + Place(o.Site)
 	}
 	return o
 }

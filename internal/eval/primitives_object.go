@@ -73,7 +73,13 @@ func objectPrimitives() map[string]Primitive {
 		}),
 		"unseenParts": each(unseenParts),
 		"symbol": each(func(m *Machine, a Args) Value {
-			if name, ok := a.At(0).(string); ok {
+			if name, ok := a.At(0).(string); !ok && m.bounded {
+				return m.lostModule()
+			} else if ok {
+				if f := m.ownFrame(); m.bounded && f != nil {
+					name = absolute(f.scope.module, name)
+					m.importEagerly(name, nil)
+				}
 				if module := m.external(name); !IsUnknown(module) {
 					return module
 				}
@@ -128,7 +134,7 @@ func setAttr(m *Machine, a Args) Value {
 	})
 }
 
-// members lists, sorted, the names of the functions that a class and its bases define.
+// members lists the names of the functions that a class and its bases define, in the order in which the language does.
 func members(m *Machine, a Args) Value {
 	class, ok := a.At(0).(*Class)
 	if !ok {
@@ -142,10 +148,14 @@ func members(m *Machine, a Args) Value {
 			}
 		}
 	}
-	slices.Sort(names)
+	if !m.prototypes {
+		slices.Sort(names)
+	}
 	list := m.NewList()
-	for _, name := range slices.Compact(names) {
-		m.push(list, name)
+	for i, name := range names {
+		if slices.Index(names, name) == i {
+			m.push(list, name)
+		}
 	}
 	return list
 }
@@ -216,6 +226,8 @@ func unseenParts(m *Machine, a Args) Value {
 	for _, layer := range Layers(a.At(0)) {
 		if fn, ok := layer.(*Func); ok && fn.Unseen != "" {
 			m.push(names, fn.Unseen)
+		} else if ok {
+			m.extend(names, m.attrsOf(fn).get(m, unseenDecorators))
 		}
 	}
 	if class, ok := a.At(0).(*Class); ok {
@@ -270,6 +282,8 @@ func site(m *Machine, a Args) Value {
 			at = v.Site
 		case *Func:
 			at = v.Site
+		case *Bound:
+			at, _ = site(m, With(v.Func)).(matrix.Location)
 		case *Opaque:
 			at = v.Site
 		case *Annotation:

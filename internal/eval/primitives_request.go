@@ -89,7 +89,7 @@ func Spell(text string) string { return strings.ReplaceAll(text, Hole, "?") }
 // inputNamed reads a named part of the request, which its name may show to be a credential.
 func (m *Machine) inputNamed(source *Opaque, name string) *Opaque {
 	part := source.attr(name)
-	if source.Taint == FromRequest && source.subject == nil && m.words.Is(framework.Credential, name) {
+	if source.Taint == FromRequest && source.subject == nil && !m.bounded && m.words.Is(framework.Credential, name) {
 		part.Taint |= FromCredential
 	}
 	return part

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/framework"
@@ -30,9 +31,13 @@ func (m *Machine) exec(n *ir.Node) {
 	f.line = n.Line
 	switch n.Op {
 	case ir.Block:
-		m.execAll(n.List)
+		m.within(n.Text == ir.Scoped, func() { m.execAll(n.List) })
 	case ir.Declare:
-		m.assign(n, m.evalOr(n.A))
+		if n.C == nil || f.scope.vars.find(n.Text) < 0 {
+			m.assign(n, m.evalOr(n.A))
+		}
+	case ir.Later:
+		m.later(n)
 	case ir.If:
 		m.branch(m.test(n.A), func() Value { m.exec(n.B); return Nil{} }, func() Value { m.exec(n.C); return Nil{} })
 	case ir.ForEach, ir.While, ir.Breakable:
@@ -40,24 +45,30 @@ func (m *Machine) exec(n *ir.Node) {
 	case ir.Break, ir.Continue:
 		m.leave(n.Op == ir.Break)
 	case ir.Return:
-		if v := m.evalOr(n.A); m.pc != logic.False {
-			f.returns, m.pc = append(f.returns, Alt{m.pc, v}), logic.False
-		}
+		v := m.evalOr(n.A)
+		m.Under(m.mayReturn(n, v), func() { f.returns, m.pc = append(f.returns, Alt{m.pc, m.narrow(v)}), logic.False })
 	case ir.Throw:
 		m.throw(n)
 	case ir.Try:
 		m.execTry(n)
 	case ir.FuncDecl:
-		fn := &Func{Decl: n.Func, scope: f.scope, Site: f.scope.at(n.Line)}
-		m.setName(n.Func.Name, m.decorate(fn, n.Func.Decorators))
+		if fn := newFunc(n.Func, f.scope, n.Line); m.linked {
+			f.scope.vars.set(m, n.Func.Name, fn)
+		} else {
+			m.setName(n.Func.Name, m.decorate(fn, n.Func.Decorators))
+		}
 	case ir.ClassDecl:
-		if !m.declared {
+		if m.linked {
+			m.declareClass(n.Class)
+		} else if !m.declared {
 			m.bindSoon(n.Class.Name, len(n.Class.Decorators) == 0, func() Value { return m.decorate(m.defineClass(n.Class), n.Class.Decorators) })
 		}
 	case ir.Import:
 		m.importOf(n)
 	case ir.Outer:
-		if f.scope.parent != nil {
+		if scope := f.scope; n.A != nil {
+			scope.vars.put(m, n.Text, &live{func() Value { return scope.vars.get(m, n.A.Text) }})
+		} else if f.scope.parent != nil {
 			f.scope.outer = append(f.scope.outer, n.Text)
 		}
 	case ir.Assign:
@@ -70,6 +81,16 @@ func (m *Machine) exec(n *ir.Node) {
 	default:
 		m.execForEffect(n)
 	}
+}
+
+// within runs do, with variables of its own if scoped is true.
+func (m *Machine) within(scoped bool, do func()) {
+	f, outer := m.frame, m.frame.scope
+	if scoped {
+		f.scope = m.newScope(outer)
+	}
+	do()
+	f.scope = outer
 }
 
 // bindSoon binds a name in a module or its classes to a value that is computed on
@@ -89,6 +110,9 @@ func (m *Machine) bindSoon(name string, deferrable bool, compute func() Value) {
 // execForEffect runs an expression whose value is dropped. If that is the value of an unknown call, it acted.
 func (m *Machine) execForEffect(n *ir.Node) {
 	v := m.Eval(n)
+	if n.Op == ir.Await {
+		n = n.A
+	}
 	if n.Op != ir.Call || !m.InHandler() {
 		return
 	}
@@ -127,13 +151,19 @@ func (m *Machine) loop(n *ir.Node) {
 	case ir.Breakable:
 		m.exec(n.A)
 	case ir.ForEach:
-		m.Iterate(m.Eval(n.B), func(v Value) {
-			m.assign(n.A, v)
-			round(n.C)
+		m.iterateAs(n.Text, m.Eval(n.B), func(v Value) {
+			m.within(n.Text != "", func() {
+				m.assign(n.A, v)
+				round(n.C)
+			})
 		})
 	default:
+		rounds := maxRounds
+		if n.Text == "endless" {
+			rounds = endlessRounds
+		}
 		// A loop is followed for as long as its course is known, and otherwise for one round.
-		for start, i := m.pc, 0; i < maxRounds && m.pc == start && m.pc != logic.False; i++ {
+		for start, i := m.pc, 0; i < rounds && m.pc == start && m.pc != logic.False; i++ {
 			condition := m.test(n.A)
 			loop.broke = m.Logic.Or(loop.broke, m.Logic.Without(m.pc, condition))
 			m.Keep(condition)
@@ -170,7 +200,7 @@ func (m *Machine) Raise(exception Value) {
 
 // raiseUnless raises where a condition does not hold. A note makes it a step of the evidence.
 func (m *Machine) raiseUnless(condition logic.Formula, exception Value, note string) {
-	if m.Logic.Implies(m.pc, condition) || !m.InRequest() && m.try == nil {
+	if m.Logic.Implies(m.pc, condition) || !m.InRequest() && (m.try == nil || m.linked) {
 		return
 	}
 	if note != "" && m.observer != nil {
@@ -187,9 +217,11 @@ func (m *Machine) raiseUnless(condition logic.Formula, exception Value, note str
 func (m *Machine) fault(name string) Value { return m.Symbol(name) }
 
 // broken passes a stretch of source that did not parse, and may have held a guard.
-func (m *Machine) broken() {
+func (m *Machine) broken(reason string) {
 	if m.InRequest() {
-		m.raiseUnless(m.Fresh(Unknown, "code with a syntax error may hold a guard"), &External{}, "")
+		m.raiseUnless(m.Fresh(Unknown, cmp.Or(reason, "code with a syntax error may hold a guard")), &External{}, "")
+	} else if reason == "" {
+		m.PassedBroken = append(m.PassedBroken, m.Site())
 	}
 }
 

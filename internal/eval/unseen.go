@@ -16,21 +16,30 @@ import (
 func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	values := args.all()
 	m.escape(callee, values)
-	if fn, ok := args.At(0).(*Func); ok && free && !m.declared && fn.Decl.Name != "" && !m.InHandler() {
+	if fn, ok := args.At(0).(*Func); ok && free && !m.declared && !m.linked && fn.Decl.Name != "" && !m.InHandler() {
 		return m.wrapUnseen(callee.Name, fn)
 	}
 	result := m.Unknown(callee.Name, append(values, callee)...)
-	result.subject, result.needs = callee.subject, callee.needs
+	result.subject, result.needs, result.library = callee.subject, callee.needs, callee.library
 	if class, ok := args.At(0).(*Class); ok && result.subject == nil {
 		result.subject = class
 	}
 	name := program.SimpleName(callee.Name)
-	constructor := name != "" && unicode.IsUpper(rune(name[0]))
+	constructor := name != "" && unicode.IsUpper(rune(name[0])) && !m.structs
 	result.present = constructor || !m.InRequest() && result.subject != nil
+	if m.linked {
+		defer m.afterUnseen(callee, result, args)
+	}
+	if m.bounded && m.readsSetting(callee, result, values) {
+		return Nil{}
+	}
 	if !m.InRequest() {
+		m.keepForLater(result, values)
 		return result
 	}
-	result.Taint &^= FromSetup
+	if result.Taint &^= FromSetup; result.Taint == 0 && free && m.linked && m.givenCaller(values) && !m.words.Is(framework.Passive, callee.Name) {
+		result.Taint = FromRequest
+	}
 	m.mayRaise()
 	if m.words.Is(framework.Lookup, name) && result.subject != nil {
 		m.failIfAnonymous(name, result.subject, args)
@@ -43,7 +52,7 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	case m.verifiesCredential(callee, args):
 		result.Taint, result.identity, result.Name = FromCaller, true, ""
 		result.needs = m.SignedIn()
-		if m.words.Is(framework.Raising, callee.Name) {
+		if m.words.Is(framework.Raising, callee.Name) && !m.structs {
 			m.raiseUnless(result.needs, m.Unknown(""), "the credential must be valid, or "+name+" raises")
 			result.needs, result.present = logic.False, true
 		}
@@ -54,13 +63,15 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	case callee.Taint&FromCaller != 0:
 		if len(values) > 0 && result.Taint == FromCaller && slices.ContainsFunc(values, func(v Value) bool { return !m.isConstant(v) }) {
 			result.Taint |= FromRequest // The caller was asked about some object.
+		} else if owner := callee.owner; owner != nil && m.words.Is(framework.Selector, name) && !m.words.Is(framework.Flag, name) {
+			result.Name, result.identity = owner.Name, owner.identity // A query for the caller was refined.
 		}
 	case constructor:
 	case m.observer.Hinted(callee.Name):
 		m.raiseUnless(m.Fresh(Unknown, "a definition lists "+callee.Name+" as a guard, but nothing shows what it demands"), &External{Name: callee.Name}, "")
-	case m.words.Is(framework.Assertion, callee.Name):
+	case m.words.Is(framework.Assertion, callee.Name) && !m.structs:
 		m.raiseUnless(m.Fresh(Unknown, callee.Name+" has no definition, and may turn callers away"), &External{Name: callee.Name}, "")
-	case m.words.Is(framework.Utility, callee.Name):
+	case m.words.Is(framework.Utility, callee.Name), m.words.Is(framework.Passive, callee.Name):
 		if result.Taint == FromCaller {
 			result.Name = "" // The function's name says nothing of the caller.
 		}
@@ -71,6 +82,9 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 		result.Name, result.identity = "", false
 	case result.Taint == FromCaller:
 		result.Name = ""
+	}
+	if m.bounded && result.Taint == FromCaller && result.needs == logic.False && m.words.Is(framework.Verifier, callee.Name) && !m.Logic.Implies(m.pc, m.SignedIn()) {
+		result.needs = m.SignedIn() // There is nothing to look up for a caller who has no name or number.
 	}
 	return result
 }
@@ -102,7 +116,7 @@ func (m *Machine) escape(callee *Opaque, values []Value) {
 				m.Invoke(v, escapeHook, callee.Name)
 			}
 		case *List:
-			if len(v.Items) == 0 || v.growable && m.mayFill(callee) {
+			if len(v.Items) == 0 && !m.linked || v.growable && m.mayFill(callee) {
 				m.push(v, many{m.Unknown(callee.Name)})
 			}
 		case *Map:
@@ -119,7 +133,7 @@ func (m *Machine) givenCaller(values []Value) bool {
 	return slices.ContainsFunc(values, func(v Value) bool {
 		return m.where(v, func(alt Value) logic.Formula {
 			o, _ := alt.(*Opaque)
-			return formula(m.marked(alt, requestMark) || o != nil && (o.identity || o.Taint&FromCredential != 0))
+			return formula(m.marked(alt, requestMark) || m.marked(alt, contextMark) || o != nil && (o.identity || o.Taint&FromCredential != 0))
 		}) != logic.False
 	})
 }
@@ -193,6 +207,14 @@ func (m *Machine) callOpaque(receiver *Opaque, name string, args Args) Value {
 			return m.callFunc(fn, receiver, args)
 		}
 	}
+	if result := m.passThrough(receiver, name, args); result != nil {
+		return result
+	}
+	if method := m.sharedMethod(receiver, name); method != (missing{}) {
+		if result := m.Call(method, args); result != (missing{}) {
+			return result
+		}
+	}
 	if primitive := m.Profile.Methods["opaque"][name]; primitive != "" {
 		if result := m.runPrimitive(primitive, args.prepend(receiver)); result != nil {
 			return result
@@ -209,7 +231,11 @@ func (m *Machine) callOpaque(receiver *Opaque, name string, args Args) Value {
 		}
 		return result
 	}
-	return m.callUnseen(receiver.derive(name), false, args)
+	callee := receiver.derive(name)
+	if m.bounded {
+		callee.owner = receiver
+	}
+	return m.callUnseen(callee, false, args)
 }
 
 // propertyOf turns the name of an accessor, such as getUser, into that of its field.
@@ -223,15 +249,27 @@ func propertyOf(accessor, prefix string) (string, bool) {
 
 // typed lets an attribute of the caller use the methods of the class that it is declared as.
 func (m *Machine) typed(v Value, typ *ir.Node) {
+	if typ != nil && m.structs {
+		m.classify(v, m.shapeOf(m.frame.scope, typ))
+		return
+	}
 	if typ == nil || m.taintOf(v, 0) != FromCaller {
 		return
 	}
 	m.Each(v, func(alt Value) Value {
 		if o, ok := alt.(*Opaque); ok && o.needs == logic.False {
-			if class, ok := m.TypeIn(m.frame.scope, typ).(*Class); ok && !class.Library() && class.Decl.Flags&ir.Enum == 0 {
+			if class, ok := m.declaredType(typ).(*Class); ok && !class.Library() && class.Decl.Flags&ir.Enum == 0 {
 				o.class = class
 			}
 		}
 		return alt
 	})
+}
+
+// declaredType resolves the type of a variable, which in a dynamic language is an expression.
+func (m *Machine) declaredType(typ *ir.Node) Value {
+	if m.declared {
+		return m.TypeIn(m.frame.scope, typ)
+	}
+	return m.peek(m.frame.scope, typ)
 }

@@ -58,12 +58,18 @@ type List struct {
 	epoch int
 	// growable is true of a list that is known to be neither an array nor immutable.
 	growable bool
+	// tuple is true of the several results of one call, which merge part by part.
+	tuple bool
 }
 
 // A Map is any dictionary. Rest, if set, stands for entries that are not known.
 type Map struct {
 	entries table[Value]
 	Rest    *Opaque
+	// record is true of a map whose entries are its members.
+	record bool
+	// zero, if set, makes what is read for a key that is absent.
+	zero func() Value
 }
 
 // An Object is an instance of a Class.
@@ -100,6 +106,8 @@ type Func struct {
 	Decl *ir.Func
 	// Wrapped is the callable that this one was made around, by a decorator or the like.
 	Wrapped Value
+	// Wraps is true of a function that was seen to hand its request on to a handler.
+	Wraps bool
 	// Unseen names the library function that made this one, if it has no summary.
 	// Calling such a Func calls Wrapped.
 	Unseen string
@@ -109,6 +117,8 @@ type Func struct {
 	scope   *Scope
 	binding binding
 	attrs   *table[string]
+	// kind is the named type that the function was converted to, which gives it methods.
+	kind *Class
 }
 
 // Class returns the class that declares the function, or nil.
@@ -176,6 +186,20 @@ type lazy struct {
 
 // Lazy returns a value for a field or argument that is computed only if it is used.
 func Lazy(compute func() Value) Value { return &lazy{compute: compute} }
+
+// A live is a slot's value that is read afresh each time that a name leads to it.
+type live struct{ read func() Value }
+
+func (m *Machine) current(v Value) Value {
+	for range maxDepth {
+		l, ok := v.(*live)
+		if !ok {
+			return v
+		}
+		v = l.read()
+	}
+	return m.Unknown("a name that stands for itself")
+}
 
 // Args are the arguments of a call.
 type Args struct {

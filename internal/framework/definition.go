@@ -137,6 +137,7 @@ type SettingsFiles struct {
 type Routing struct {
 	Annotated  *AnnotatedRouting  `json:"annotated"`
 	Programmed *ProgrammedRouting `json:"programmed"`
+	Registered *RegisteredRouting `json:"registered"`
 	Setup      string             `json:"setup"`
 	Serve      string             `json:"serve"`
 	Respond    string             `json:"respond"`
@@ -178,6 +179,17 @@ type ProgrammedRouting struct {
 	Shared []string `json:"shared"`
 	// Prefetch lists the words that mark a file as worth parsing ahead of need.
 	Prefetch []string `json:"prefetch"`
+}
+
+// RegisteredRouting describes routes that code registers on objects, which the summaries announce as routers.
+type RegisteredRouting struct {
+	// Applications are regular expressions over source that may make an application, and Routers over source that may hold routes.
+	Applications []string `json:"applications"`
+	Routers      []string `json:"routers"`
+	// Launchers are the names of the files that a server is usually pointed at, the most trusted first.
+	Launchers []string `json:"launchers"`
+	// SettingsFiles are the YAML or JSON files of a project that libraries read settings from, the most trusted first.
+	SettingsFiles []string `json:"settings_files"`
 }
 
 // Authorization describes a framework's guards, beyond what its summaries say.

@@ -56,6 +56,33 @@ const (
 	SettingsRecord Word = "settings_record"
 	// RolePrefix matches the prefix that tells a role from other authorities.
 	RolePrefix Word = "role_prefix"
+	// Passive names a library's middleware or handler that serves or passes every caller alike.
+	Passive Word = "passive"
+	// GuardCredential names a header, cookie or query parameter that is a credential if a guard reads it.
+	GuardCredential Word = "guard_credential"
+	// NoCredential names one that only sounds like it.
+	NoCredential Word = "no_credential"
+	// SessionUser names an entry of a session that describes the signed-in user.
+	SessionUser Word = "session_user"
+	// Secret names a setting that holds a key or password.
+	Secret Word = "secret"
+	// Filler names a call that stores its result in an argument.
+	Filler Word = "filler"
+	// Quiet names a Verifier that reports no error when it finds nothing.
+	Quiet Word = "quiet"
+	// NotFound names the error by which a library says that it found nothing.
+	NotFound Word = "not_found"
+	// Failure names the parameter in which a callback is given an error.
+	Failure Word = "failure"
+	// Aftermath names an event that comes when a request is over or has failed.
+	Aftermath Word = "aftermath"
+	// Fetch names a call that reads one stored record.
+	Fetch Word = "fetch"
+	// ModeOn names a stored setting that is taken to be on if the code gives it no default.
+	ModeOn Word = "mode_on"
+	// TagName and TagDefault name the keys of a field's tag that give the name and the default of a setting.
+	TagName    Word = "tag_name"
+	TagDefault Word = "tag_default"
 )
 
 // A Vocabulary classifies names. It is not safe for concurrent use.

@@ -128,6 +128,11 @@ func (t *trial) ownGuard() matrix.Guard {
 		case t.checking > 0:
 			return guard
 		case eval.Value(fn) == t.handler:
+		case t.routing == nil && !t.inHandler && fn.Wrapped == nil:
+			if !calledByLibrary && !fn.Wraps || fn.Outermost().Decl.Name == "" && i+1 < len(stack) && fn.Outermost() != fn {
+				continue
+			}
+			return linkGuard(guard, fn)
 		case fn.Wrapped != nil && fn.Outermost().Decl.Name != "" && (fn.Class() == nil || hook == ""):
 			guard.Type, guard.Pattern, guard.Location = matrix.TypeDecorator, "@"+fn.Outermost().Decl.Name, fn.Site
 			guard.Description = "The application's own decorator"
@@ -149,6 +154,16 @@ func (t *trial) ownGuard() matrix.Guard {
 	}
 	if t.inHandler {
 		guard.Type, guard.Pattern, guard.Description = matrix.TypeCustomMethod, callee, "A check that the handler makes itself"
+	}
+	return guard
+}
+
+// linkGuard names a link of a chain by its class, by its own name, or by that of the function which made it.
+func linkGuard(guard matrix.Guard, fn *eval.Func) matrix.Guard {
+	guard.Type, guard.Description = matrix.TypeMiddleware, "The application's own check before the handler"
+	guard.Pattern = cmp.Or(fn.Decl.Name, fn.Outermost().Decl.Name, "inline middleware")
+	if class := fn.Class(); class != nil && !class.Library() {
+		guard.Pattern = class.Decl.Name + "." + guard.Pattern
 	}
 	return guard
 }

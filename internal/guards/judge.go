@@ -39,6 +39,7 @@ type Judge struct {
 }
 
 // New adds the primitives of a request to a Machine. It must come before set-up code runs.
+// Routing is nil where each route is registered with the function that serves it.
 func New(m *eval.Machine, routing *framework.Routing) *Judge {
 	j := &Judge{m: m, routing: routing, patterns: map[string]urlpath.Pattern{}}
 	for _, definition := range m.Profile.Definitions {
@@ -66,6 +67,9 @@ func (j *Judge) Endpoints(table *routes.Table, progress func(done int) error) ([
 			return nil, err
 		}
 		for _, v := range j.verdicts(route) {
+			if route.Tentative && !v.answers {
+				continue
+			}
 			endpoint := j.endpoint(route, v)
 			for _, inert := range v.inert {
 				inert.Method, inert.Route = endpoint.Method, endpoint.Route
@@ -165,6 +169,10 @@ func (j *Judge) endpoint(route *routes.Route, v verdict) matrix.Endpoint {
 		Method: v.method, Route: route.Context + route.Forms[0].String(), Supplied: route.Supplied, Location: route.Site,
 		Requirement: v.requirement, Explicit: v.explicit, Ownership: v.ownership, Evidence: v.evidence,
 	}
+	if route.Loose {
+		const reason = "its router is not seen mounted, so guards in front of it are not known"
+		e.Requirement, e.Evidence = access.All(e.Requirement, access.Unknown(reason)), append(e.Evidence, matrix.Step{Note: reason})
+	}
 	for _, form := range route.Forms[1:] {
 		if alias := route.Context + form.String(); alias != e.Route && !slices.Contains(e.Aliases, alias) {
 			e.Aliases = append(e.Aliases, alias)
@@ -188,14 +196,20 @@ func describe(route *routes.Route, v verdict) (controller, action, qualified str
 	fn, _ := v.handler.(*eval.Func)
 	if fn = cmp.Or(route.Method, fn); fn != nil {
 		action, site = fn.Decl.Name, fn.Declared()
+		if action == "" && !fn.Library() {
+			action = fn.Outermost().Decl.Name
+		}
+		if fn.Decl.Name != "" && !fn.Library() {
+			class = cmp.Or(class, fn.Class())
+		}
 	}
 	switch {
 	case class != nil && (fn == nil || fn.Class() != nil):
 		return class.Decl.Name, action, strings.TrimSuffix(class.Name+"."+action, "."), cmp.Or(site, class.At(class.Decl.Line))
 	case fn != nil:
 		action = cmp.Or(action, "lambda")
-		parts := strings.Split(fn.Module(), ".")
-		return strings.Join(parts[max(0, len(parts)-2):], "."), action, fn.Module() + "." + action, site
+		parts := strings.FieldsFunc(fn.Module(), func(r rune) bool { return r == '/' || r == '.' && !strings.Contains(fn.Module(), "/") })
+		return cmp.Or(strings.Join(parts[max(0, len(parts)-2):], "."), "main"), action, fn.Module() + "." + action, site
 	}
 	layers := eval.Layers(cmp.Or(v.handler, route.View))
 	name := cmp.Or(eval.NameOf(layers[len(layers)-1]), "unknown")

@@ -10,6 +10,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/routes"
 	"github.com/whocan-dev/whocan/internal/urlpath"
 )
 
@@ -35,7 +36,11 @@ var primitives = map[string]primitive{
 		}
 		return variables
 	}},
-	"handler":          {run: (*trial).expect},
+	"handler": {run: (*trial).expect},
+	// handle calls a function as the handler, whatever it is.
+	"handle": {run: func(t *trial, a eval.Args) eval.Value {
+		return t.m.Handle(func() eval.Value { return t.m.Call(a.At(0), eval.Args{}) })
+	}},
 	"stage":            {run: (*trial).stage},
 	"stageIfSelective": {run: (*trial).stageIfSelective},
 	"proceed":          {run: (*trial).proceed},
@@ -47,6 +52,31 @@ var primitives = map[string]primitive{
 			t.respond(int(status), a.At(1))
 		}
 		return eval.Nil{}
+	}},
+	// content says that the route's own code has sent content. With true, it gets through even after a refusal.
+	"content": {run: func(t *trial, a eval.Args) eval.Value {
+		s, o := t.m.Logic, t.outcome()
+		t.answered = s.Or(t.answered, s.Without(t.m.Path(), s.Or(o.refused, o.redirected)))
+		if a.At(0) == eval.True && t.inHandler && !s.Implies(t.m.Path(), s.Or(o.refused, o.redirected)) {
+			t.leaked = s.Or(t.leaked, t.m.Path())
+		}
+		return eval.Nil{}
+	}},
+	"layersFor": {run: func(t *trial, a eval.Args) eval.Value {
+		if layers, ok := a.At(0).(*routes.Layers); ok {
+			t.readPath = t.readPath || len(t.route.Forms) > 1
+			return layers.For(t.m, t.route, t.path)
+		}
+		return nil
+	}},
+	// pathBelow is the request's path without as many segments as a prefix has.
+	"pathBelow": {run: func(t *trial, a eval.Args) eval.Value {
+		path, known := t.requestPath(a).(string)
+		if prefix, given := a.At(0).(string); known && given {
+			segments := strings.Split(path, "/")
+			return "/" + strings.Join(segments[min(len(segments), 1+strings.Count(strings.TrimSuffix(prefix, "/"), "/")):], "/")
+		}
+		return t.m.Collaborator("the route's path", nil)
 	}},
 	"signOut": {run: func(t *trial, _ eval.Args) eval.Value {
 		t.signsOut = t.signsOut || t.inHandler
@@ -190,7 +220,7 @@ func (t *trial) declare(guard matrix.Guard, label string, test func() eval.Value
 	path, passes, guesses := t.m.Path(), logic.False, t.m.Guesses
 	t.checking++
 	raised := t.m.Catching(func() {
-		truth := t.m.Truth(test())
+		truth := t.m.Truth(t.m.Await(test()))
 		passes = truth
 		if t.m.Path() != path {
 			passes = t.m.Logic.And(truth, t.m.Path())

@@ -47,7 +47,9 @@ func (t *trial) runLink(link eval.Value) logic.Formula {
 	t.answer(func() eval.Value { return t.m.Call(link, eval.Args{}) }, false)
 	t.stages--
 	proceeded := t.proceeded
-	t.proceeded = outer
+	if t.proceeded = outer; t.routing == nil {
+		return proceeded // What a link leaves on the request depends on those choices.
+	}
 	return t.m.Logic.Eliminate(proceeded, func(id logic.Atom) logic.Fate {
 		if t.m.Atom(id).Kind == eval.Data {
 			return logic.Exists
@@ -57,7 +59,7 @@ func (t *trial) runLink(link eval.Value) logic.Formula {
 }
 
 func (t *trial) proceed(eval.Args) eval.Value {
-	t.proceeded = t.m.Logic.Or(t.proceeded, t.m.Path())
+	t.proceeded, t.passedOn = t.m.Logic.Or(t.proceeded, t.m.Path()), t.passedOn || t.inHandler
 	t.m.Keep(logic.False)
 	return eval.Nil{}
 }

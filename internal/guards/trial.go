@@ -27,6 +27,8 @@ type trial struct {
 	guessed bool
 	// signsOut is true if the handler may end the caller's session.
 	signsOut bool
+	// passedOn is true if the handler may hand the request to a later one.
+	passedOn bool
 	// shallow is true if the handler is not to be run.
 	shallow bool
 
@@ -41,6 +43,8 @@ type trial struct {
 	// wrote and acted are where the handler changed stored state, or called a library for its effect.
 	wrote, acted logic.Formula
 	steps        []step
+	// answered is where the route's own code sent content, and leaked where it did so after a refusal.
+	answered, leaked logic.Formula
 	// kinds holds the atoms whose kind was settled by what they decide.
 	kinds map[logic.Atom]eval.AtomKind
 	// inHandler lasts until the handler's answer is sorted, and checking counts the declared guards that are running.
@@ -52,7 +56,9 @@ type trial struct {
 type outcome struct {
 	content, redirected, refused logic.Formula
 	// forbidden is the part of refused that says that the caller is the reason.
-	forbidden  logic.Formula
+	forbidden logic.Formula
+	// complained is the part that finds fault with the request or the server.
+	complained logic.Formula
 	notAllowed logic.Formula
 }
 
@@ -82,7 +88,12 @@ func (j *Judge) try(route *routes.Route, method, path string) verdict {
 			clear(j.annotated.container.Sought)
 		}
 		if m.Request(route.Given, t, func() {
-			t.answer(func() eval.Value { return m.CallSymbol(j.routing.Serve, view) }, false)
+			t.answer(func() eval.Value {
+				if j.routing == nil {
+					return m.Call(view, eval.Args{})
+				}
+				return m.CallSymbol(j.routing.Serve, view)
+			}, false)
 			t.conclude()
 		}) {
 			return t.verdict
@@ -103,9 +114,9 @@ func (t *trial) answer(call func() eval.Value, isHandler bool) {
 	m, s := t.m, t.m.Logic
 	var result eval.Value
 	t.inHandler = isHandler
-	raised := m.Catching(func() { result = call() })
+	raised := m.Catching(func() { result = m.Await(call()) })
 	m.Each(result, func(result eval.Value) eval.Value {
-		m.Catching(func() { m.CallSymbol(t.routing.Respond, result) })
+		t.classify(result, false)
 		o := t.outcome()
 		plain := s.Without(m.Path(), s.Or(o.refused, o.redirected))
 		if unknown, ok := result.(*eval.Opaque); ok && !isHandler && plain != logic.False {
@@ -129,8 +140,18 @@ func (t *trial) answer(call func() eval.Value, isHandler bool) {
 // sort has the definition say what status an exception is answered with.
 func (t *trial) sort(exception eval.Alt) {
 	t.m.Resume(exception.When, func() {
-		t.m.Catching(func() { t.m.CallSymbol(t.routing.Respond, exception.Value) })
+		t.classify(exception.Value, true)
 		t.m.Keep(logic.False)
+	})
+}
+
+func (t *trial) classify(outcome eval.Value, raised bool) {
+	t.m.Catching(func() {
+		if t.routing != nil {
+			t.m.CallSymbol(t.routing.Respond, outcome)
+		} else if t.route.Respond != nil {
+			t.m.Call(t.route.Respond, eval.With(outcome, eval.BoolOf(raised)))
+		}
 	})
 }
 
@@ -146,6 +167,9 @@ func (t *trial) respond(status int, location eval.Value) {
 		case http.StatusMethodNotAllowed:
 			o.notAllowed = s.Or(o.notAllowed, path)
 		}
+		if status != http.StatusUnauthorized && status != http.StatusForbidden && status != http.StatusInternalServerError {
+			o.complained = s.Or(o.complained, path)
+		}
 	case status >= http.StatusMultipleChoices && status != http.StatusNotModified:
 		// To be sent to an address that is looked up may be all that the caller came for.
 		if strings.Trim(t.m.TextOf(location), eval.Hole) != "" || !t.inHandler {
@@ -157,7 +181,9 @@ func (t *trial) respond(status int, location eval.Value) {
 // Handle implements eval.Observer. The request ends with its handler, since nothing after it can undo its work.
 func (t *trial) Handle(call func() eval.Value) eval.Value {
 	t.reached = t.m.Logic.Or(t.reached, t.m.Path())
-	if eval.IsUnknown(t.handler) {
+	if eval.IsUnknown(t.handler) && t.m.Profile.Vocabulary.Is(framework.Passive, eval.NameOf(t.handler)) {
+		call = func() eval.Value { return eval.Nil{} }
+	} else if eval.IsUnknown(t.handler) {
 		t.maybeRefuse(cmp.Or(eval.NameOf(t.handler), "the view")+" has no definition, so who may call it is not known", t.route.Site)
 		call = func() eval.Value { return eval.Nil{} }
 	} else if t.shallow {
@@ -208,7 +234,7 @@ func (t *trial) Exhausted() {
 func (t *trial) Unseen(name string, at matrix.Location) {
 	if reason := t.suspect(name); reason != "" {
 		t.maybeRefuse(reason, at)
-	} else if !t.inHandler {
+	} else if !t.inHandler && !t.m.Profile.Vocabulary.Is(framework.Passive, name) {
 		t.m.Program.Log.Once(matrix.Assumed, at, "%s has no definition, and is taken to let every caller through.", name)
 	}
 }
@@ -224,7 +250,11 @@ func (t *trial) suspect(name string) string {
 		return "a definition lists " + name + " as a guard, but nothing shows what it demands"
 	}
 	words, simple := t.m.Profile.Vocabulary, program.SimpleName(name)
-	if words.Is(framework.Guard, simple) && !words.Is(framework.OptOut, name) {
+	if t.m.Program.Language.Link != nil {
+		// A package is often named for what it does, and its functions only New or default.
+		simple = name[strings.LastIndexByte(name, '/')+1:]
+	}
+	if words.Is(framework.Guard, simple) && !words.Is(framework.Passive, name) && !words.Is(framework.OptOut, name) {
 		return name + " has no definition, and may turn callers away"
 	}
 	return ""

@@ -28,6 +28,8 @@ type verdict struct {
 	class   *eval.Class
 	// notAllowed is true if the route does not take the method, and idle if its handler does no work for anyone.
 	notAllowed, idle bool
+	// answers is true if the route's own code answers some caller with content.
+	answers bool
 	// readMethod and readPath tell whether another method or path could fare otherwise.
 	readMethod, readPath bool
 	// missed lists the rules that the path was tested against and is not in.
@@ -51,6 +53,12 @@ func (t *trial) conclude() {
 	if t.reached == logic.False && served == logic.False && t.outside.forbidden == logic.False {
 		served = t.outside.redirected
 	}
+	if t.answered != logic.False && (t.route.Tentative || t.reached == logic.False) {
+		// The function that was taken for the handler may only follow the one that does the work.
+		served = s.Or(t.answered, t.wrote)
+	}
+	worked := s.Or(t.inside.content, t.inside.redirected) != logic.False || t.wrote != logic.False && t.route.Methods != nil
+	t.answers = t.answered != logic.False || worked && !t.passedOn
 	t.weigh(served)
 	t.requirement = t.requirementOf(served)
 	if served == logic.False && !t.refusesAll() {
@@ -66,7 +74,7 @@ func (t *trial) conclude() {
 // before it, or if the handler gives no other answer.
 func (t *trial) served() logic.Formula {
 	s := t.m.Logic
-	served := s.Or(s.Or(t.inside.content, t.wrote), s.And(t.inside.redirected, t.acted))
+	served := s.Or(s.Or(t.inside.content, t.wrote), s.Or(t.leaked, s.And(t.inside.redirected, t.acted)))
 	if t.signsOut && t.inside.content == logic.False {
 		// Whoever is redirected by a handler that signs callers out has what they came for.
 		served = s.Or(served, t.inside.redirected)
@@ -101,18 +109,29 @@ func (t *trial) weigh(served logic.Formula) {
 				return logic.Keep
 			})
 		}
+		if kind == eval.Foreign && t.routing == nil && !t.decidesAccess(id, with(t.reached, logic.Exists)) {
+			continue
+		}
 		forbids := s.Without(with(forbidden, logic.SetFalse), with(forbidden, logic.SetTrue)) != logic.False
 		inStep := func(test func(step) bool) bool {
 			return slices.ContainsFunc(t.steps, func(st step) bool { return test(st) && slices.Contains(s.Atoms(st.passes), id) })
 		}
 		switch declared := inStep(func(st step) bool { return st.declared }); {
-		case kind == eval.Trait && (forbids || inStep(func(st step) bool { return st.guard.Type == matrix.TypeDecorator })):
+		case kind == eval.Trait && (forbids || inStep(func(st step) bool {
+			return st.guard.Type == matrix.TypeDecorator || t.routing == nil && st.guard.Type == matrix.TypeMiddleware
+		})):
 			t.kinds[id] = eval.Role
-		case kind == eval.State && !declared:
+		case kind == eval.State && (!declared || t.routing == nil):
 		case kind != eval.Trait && (declared || slices.Contains(s.Atoms(forbidden), id) || slices.Contains(s.Atoms(t.reached), id)):
 			t.kinds[id] = eval.Unknown
 		}
 	}
+}
+
+// decidesAccess reports whether an atom's answer leads to anything but a complaint about the request, such as that it is malformed.
+func (t *trial) decidesAccess(id logic.Atom, reachable logic.Formula) bool {
+	s := t.m.Logic
+	return slices.Contains(s.Atoms(t.inside.forbidden), id) || !s.Implies(s.Without(reachable, t.reached), t.outside.complained)
 }
 
 // kind is what an atom counts as: SignedIn, Role, Permission, Data, State or Unknown.
@@ -123,6 +142,11 @@ func (t *trial) kind(id logic.Atom) eval.AtomKind {
 	}
 	if kind == eval.Trait || kind == eval.Foreign || kind == eval.Ownership {
 		return eval.Data
+	}
+	if kind == eval.Setting && t.routing == nil {
+		return eval.State // What keeps every caller out alike is no way in for any.
+	} else if kind == eval.Setting {
+		return eval.Unknown
 	}
 	return kind
 }

@@ -13,7 +13,7 @@ import (
 
 // Primitives lists the names of the primitives that this package adds.
 func Primitives() []string {
-	return []string{"route", "pathRegex", "pathOf", "handlers", "patternMatches"}
+	return append(registryPrimitives(), "route", "pathRegex", "pathOf", "handlers", "patternMatches")
 }
 
 // Programmed runs set-up code, which registers routes in the order in which they are tried.

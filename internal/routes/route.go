@@ -28,6 +28,12 @@ type Route struct {
 	Inexact, Unresolved bool
 	// Prefix is true if the route also takes every path that starts with one of its forms.
 	Prefix bool
+	// Tentative is true of a route that counts only if it answers, and Loose of one whose router was not seen mounted.
+	Tentative, Loose bool
+	// Written is the path as it was registered, with the name of each value that is not known.
+	Written string
+	// Respond, if set, says what status a result or an exception is answered with.
+	Respond eval.Value
 
 	// View is what set-up code registered. An annotated route has none, but a Method of a Controller.
 	View eval.Value

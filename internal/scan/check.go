@@ -61,6 +61,10 @@ func checkRouting(f *framework.File, language *lang.Language) {
 	path := []string{"architecture", "routing"}
 	switch routing := f.Architecture.Routing; {
 	case routing == nil:
+	case language.Declared() && routing.Registered != nil:
+		f.Reject(path, `routes in %s must be "annotated", not "registered"`, language.Name)
+	case language.Link != nil && routing.Registered == nil:
+		f.Reject(path, `routes in %s must be "registered"`, language.Name)
 	case language.Declared() && routing.Annotated == nil && routing.Programmed != nil:
 		f.Reject(path, `routes in %s must be "annotated", not "programmed"`, language.Name)
 	case !language.Declared() && routing.Programmed == nil && routing.Annotated != nil:
@@ -69,7 +73,7 @@ func checkRouting(f *framework.File, language *lang.Language) {
 }
 
 func checkSummary(f *framework.File, language *lang.Language, name string, source []string) {
-	file, err := language.Lower(name, []byte(strings.Join(source, "\n")+"\n"))
+	file, err := language.LowerSummary(name, strings.Join(source, "\n")+"\n")
 	if err != nil {
 		f.Reject(inLibrary("modules", name), "the summary cannot be read as %s: %v", language.Name, err)
 		return

@@ -2,11 +2,9 @@ package scan
 
 import (
 	"bytes"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/beans"
@@ -172,7 +170,7 @@ func (p *programmedScan) service(found project, sharing bool) error {
 	p.files.Prefetch(p.files.Containing(p.files.Under(found.root), func(text []byte) bool {
 		return slices.ContainsFunc(p.Prefetch, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 	})...)
-	unset := defineEnvironment(m, p.opts.Set)
+	environment := newEnvironment(m, p.opts.Set)
 	var settings, urlconf eval.Value = eval.Nil{}, eval.Nil{}
 	if found.settings == "" {
 		urlconf = found.routes
@@ -185,48 +183,8 @@ func (p *programmedScan) service(found project, sharing bool) error {
 	}
 	svc.table = routes.Programmed(m, func() { m.CallSymbol(routing.Setup, settings, urlconf) })
 	err := p.add(svc)
-	if names := slices.Sorted(maps.Keys(unset)); len(names) > 0 {
-		const shown = 5
-		list := strings.Join(names[:min(shown, len(names))], ", ")
-		if len(names) > shown {
-			list += " and " + strconv.Itoa(len(names)-shown) + " more"
-		}
-		p.log.Add(matrix.Assumed, matrix.Location{File: found.from}, "Environment variables are taken to be unset (%s); use --set NAME=VALUE to give one.", list)
-	}
+	environment.report(p.log, found.from)
 	return err
-}
-
-// environmentPrimitives are the names that defineEnvironment adds.
-var environmentPrimitives = []string{"environment", "given"}
-
-// defineEnvironment lets summaries read the user's values, as environment variables
-// and as settings. It returns the variables that were read but not given.
-func defineEnvironment(m *eval.Machine, set map[string]string) map[string]bool {
-	unset := map[string]bool{}
-	m.Define("environment", eval.Primitive{Run: func(_ *eval.Machine, a eval.Args) eval.Value {
-		name, known := a.At(0).(string)
-		if value, given := set[name]; given {
-			return value
-		} else if !known {
-			return nil
-		}
-		unset[name] = true
-		return eval.Nil{}
-	}})
-	m.Define("given", eval.Primitive{Run: func(_ *eval.Machine, a eval.Args) eval.Value {
-		value, given := set[a.Text(0)]
-		if number, err := strconv.Atoi(value); err == nil {
-			return float64(number)
-		}
-		switch lower := strings.ToLower(value); {
-		case !given:
-			return eval.Nil{}
-		case lower == "true", lower == "false":
-			return eval.BoolOf(lower == "true")
-		}
-		return value
-	}})
-	return unset
 }
 
 // Primitives lists every primitive that a definition may name.

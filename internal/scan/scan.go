@@ -14,7 +14,9 @@ import (
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/guards"
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lang/golang"
 	"github.com/whocan-dev/whocan/internal/lang/java"
+	"github.com/whocan-dev/whocan/internal/lang/javascript"
 	"github.com/whocan-dev/whocan/internal/lang/python"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
@@ -23,7 +25,9 @@ import (
 )
 
 // Languages lists the front ends.
-func Languages() []*lang.Language { return []*lang.Language{java.Language, python.Language} }
+func Languages() []*lang.Language {
+	return []*lang.Language{java.Language, python.Language, javascript.Language, golang.Language}
+}
 
 // Run scans a folder.
 func Run(ctx context.Context, opts Options) (*matrix.Result, error) {
@@ -92,7 +96,7 @@ func (s *scanner) language(definitions []*framework.Definition) error {
 			return err
 		}
 	}
-	return nil
+	return s.registered()
 }
 
 func (s *scanner) summaries() map[string]program.Summary {
@@ -144,6 +148,7 @@ func (s *scanner) add(svc *service) error {
 		inert.Service = svc.name
 		s.result.Inert = append(s.result.Inert, inert)
 	}
+	svc.judge.Inert = nil
 	described := matrix.Service{Name: svc.name, Dir: svc.dir, Language: s.files.Language.Name}
 	for _, d := range s.profile.Definitions {
 		if owners[d.ID] || svc.uses(d) {
@@ -177,10 +182,10 @@ func noFramework(tree *source.Tree, definitions []*framework.Definition, diagnos
 		}
 	}
 	for _, language := range Languages() {
-		found = append(found, fmt.Sprintf("%d %s", len(program.NewFiles(tree, language, nil).Under(".")), language.Extension))
+		found = append(found, fmt.Sprintf("%d %s", len(program.NewFiles(tree, language, nil).Under(".")), language.Name))
 	}
-	message := fmt.Sprintf("no known framework was found in %s: it has %s files outside test, built and vendored code, and none is part of a %s application",
-		tree.Name, strings.Join(found, " and "), strings.Join(known, " or "))
+	message := fmt.Sprintf("no known framework was found in %s: it has %s files outside test, built and vendored code, and none is part of an application of %s",
+		tree.Name, strings.Join(found, ", "), strings.Join(known, ", "))
 	for _, d := range diagnostics[:min(5, len(diagnostics))] {
 		message += fmt.Sprintf("\n%s: %s", d.Location.File, d.Message)
 	}

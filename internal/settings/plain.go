@@ -1,0 +1,47 @@
+package settings
+
+import (
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/source"
+)
+
+// Plain is the settings of a program that reads YAML or JSON files by key, with no profiles.
+type Plain struct{ documents []document }
+
+// LoadPlain reads those of the files that exist and parse. An earlier one wins over a later.
+func LoadPlain(tree *source.Tree, files []string) *Plain {
+	p := &Plain{}
+	for _, file := range files {
+		if text, err := tree.Read(file); err == nil {
+			documents, _ := parseYAML(file, string(text)) // What a faulty file holds is taken to be unset.
+			p.documents = append(p.documents, documents...)
+		}
+	}
+	return p
+}
+
+// Get returns a setting, with the elements of a list joined by commas, and the file that gives it.
+func (p *Plain) Get(key string) (value, file string) {
+	for _, d := range p.documents {
+		if e, ok := d.values[normalise(key)]; ok {
+			return e.value, d.file
+		}
+		if d.hasList(key) {
+			return strings.Join(d.list(key), ","), d.file
+		}
+	}
+	return "", ""
+}
+
+// HasSection reports whether any setting lies below a key.
+func (p *Plain) HasSection(key string) bool {
+	for _, d := range p.documents {
+		for name := range d.values {
+			if strings.HasPrefix(name, normalise(key)+".") {
+				return true
+			}
+		}
+	}
+	return false
+}
