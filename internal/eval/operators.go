@@ -234,6 +234,9 @@ func (m *Machine) order(operator string, a, b Value) Value {
 	if x, y := m.enumValue(a), m.enumValue(b); kindOf(x) == "number" && kindOf(y) == "number" {
 		return calculate(operator, x.(float64), y.(float64))
 	}
+	if m.prototypes && (a == Nil{} || b == Nil{}) {
+		return False
+	}
 	if o, ok := a.(*Opaque); ok {
 		return Bool(m.opaqueOrder(o, operator, b))
 	}

@@ -74,6 +74,8 @@ func (m *Machine) sharedMethod(v Value, name string) Value {
 // knowsAllMembers reports whether a member that a value is not seen to have is surely absent.
 func (m *Machine) knowsAllMembers(v Value) bool {
 	switch v := v.(type) {
+	case string, float64, Bool:
+		return true
 	case *Map:
 		return v.record
 	case *Object:

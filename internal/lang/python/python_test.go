@@ -40,8 +40,8 @@ var cases = [][2]string{
 	{"match a, b:\n case 1, 2: x\n case _: y", `(block (assign match@1 (sequence a b)) (if (opaque) (block x) (if true (block y) (block))))`},
 	{"match a:\n case -1: x\n case 1 | _: y", `(block (assign match@1 a) (if (opaque) (block x) (if true (block y) (block))))`},
 	{"import a.b, c.d as e\nfrom .. import f as g\nfrom .h import *", `(block (import a.b "a.b") (import a "a") (import e "c.d")) (block (import g ".." "f")) (block (import * ".h"))`},
-	{"@a\n# why\n@b(1)\nasync def f[T](x: T):\n 'doc'\n global g\n yield\n yield from x\n return", `(func f a (call b 1) (declare x) (block (block (outer g)) (yield (nil)) (yield (spread x)) (return)))`},
-	{"type X = int\n@d\nclass C[T: int](A, B[T], metaclass=M): x = 1", `(class C d A (index B T) (assign x 1))`},
+	{"@a\n# why\n@b(1)\nasync def f[T](x: T):\n 'doc'\n global g\n yield\n yield from x\n return", `(func f a (call b 1) (declare x T) (block (block (outer g)) (yield (nil)) (yield (spread x)) (return)))`},
+	{"type X = int\n@d\nclass C[T: int](A, B[T], metaclass=M): x = 1", `(assign X int) (class C d A (index B T) (assign x 1))`},
 }
 
 func lowered(t *testing.T, text string) (*ir.File, string) {
