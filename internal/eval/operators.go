@@ -99,7 +99,7 @@ func (m *Machine) equal(a, b Value) logic.Formula {
 		if y, ok := b.(*Object); ok && y.Constant != "" {
 			return logic.False
 		}
-		if m.marked(a, anonymousMark) && m.marked(b, anonymousMark) {
+		if m.marked(a, anonymousMark) && m.marked(b, anonymousMark) || m.structs && classOf(b) == x.Class && !x.Class.Library() && len(x.Class.Decl.Fields) == 0 {
 			return logic.True
 		}
 	case *Bound:

@@ -19,6 +19,12 @@ func textPrimitives() map[string]Primitive {
 			}
 			return a.arg(0)
 		}),
+		// knownStart and knownEnd are a text up to its first unknown part, and after its last.
+		"knownStart": each(func(m *Machine, a Args) Value { return strings.Split(m.TextOf(a.arg(0)), Hole)[0] }),
+		"knownEnd": each(func(m *Machine, a Args) Value {
+			text := m.TextOf(a.arg(0))
+			return text[strings.LastIndex(text, Hole)+1:]
+		}),
 		"toNumber":     each(toNumber),
 		"lower":        reshaping(func(text string, _ Args) string { return strings.ToLower(text) }),
 		"upper":        reshaping(func(text string, _ Args) string { return strings.ToUpper(text) }),

@@ -8,6 +8,9 @@ import (
 
 // This file follows calls that have several results, and errors that are values.
 
+// errorMethod is the method that makes a value an error.
+const errorMethod = "Error"
+
 // A failure is the sort of an error that is not known in detail.
 type failure uint8
 

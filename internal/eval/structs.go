@@ -12,6 +12,9 @@ import (
 // This file holds the types of languages with structs. Nil is the zero value of every type but
 // a struct, since code that compiles never compares the zeros of two types.
 
+// madeHook is the method by which a summary's struct hears that a literal has made it.
+const madeHook = "whocan_made"
+
 // A typeValue is a type that is written out, as the value of an alias.
 type typeValue struct {
 	node  *ir.Node
@@ -250,6 +253,9 @@ func (m *Machine) structLiteral(n *ir.Node, s shape) Value {
 	}
 	if class.Unseen && !m.InRequest() {
 		m.keepForLater(nil, o.fields.values)
+	}
+	if m.marked(o, madeHook) {
+		m.Invoke(o, madeHook)
 	}
 	return o
 }

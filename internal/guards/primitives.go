@@ -62,6 +62,11 @@ var primitives = map[string]primitive{
 		}
 		return eval.Nil{}
 	}},
+	// served says that the route's work has been done before its handler is reached.
+	"served": {run: func(t *trial, _ eval.Args) eval.Value {
+		t.answered, t.leaked = t.m.Logic.Or(t.answered, t.m.Path()), t.m.Logic.Or(t.leaked, t.m.Path())
+		return eval.Nil{}
+	}},
 	"layersFor": {run: func(t *trial, a eval.Args) eval.Value {
 		if layers, ok := a.At(0).(*routes.Layers); ok {
 			t.readPath = t.readPath || len(t.route.Forms) > 1

@@ -90,18 +90,20 @@ func NewRegistry(m *eval.Machine) *Registry {
 }
 
 // endpoint is endpoint(methods, path, dialect, serve, site, facts, mark). Serve is called for each
-// request. The mark "supplied" is for a library's route, and "tentative" for one that counts only if it answers.
+// request. The mark "supplied" is for a library's route, "tentative" for one that counts only if it
+// answers, and "narrowed" for one that takes only some of the requests for its path.
 func (r *Registry) endpoint(m *eval.Machine, a eval.Args) eval.Value {
 	if r.listing == nil || m.Path() == logic.False {
 		return eval.Nil{}
 	}
 	site, _ := a.At(4).(matrix.Location)
 	paths, exact := urlpath.FromDialect(m.TextOf(a.At(1)), urlpath.Dialect(a.Text(2)))
+	narrowed := a.Text(6) == "narrowed"
 	add := func(method string) {
 		for _, forms := range paths {
 			route := &Route{
 				Given: m.Path(), Site: site, View: a.At(3), Facts: a.Or(5, "facts"), Respond: r.respond, Written: written(m, a.At(1)),
-				Supplied: a.Text(6) == "supplied", Tentative: a.Text(6) == "tentative", Inexact: !exact || a.Text(6) == "tentative",
+				Supplied: a.Text(6) == "supplied", Tentative: a.Text(6) == "tentative", Inexact: !exact || a.Text(6) == "tentative" || narrowed,
 				Unresolved: strings.Contains(forms[0], urlpath.Unresolved),
 			}
 			for _, form := range forms {
@@ -110,7 +112,7 @@ func (r *Registry) endpoint(m *eval.Machine, a eval.Args) eval.Value {
 			if method != "" {
 				route.Methods = []string{method}
 			}
-			r.add(route, method)
+			r.add(route, method, narrowed)
 		}
 	}
 	if _, every := a.At(0).(eval.Nil); every {
@@ -127,14 +129,14 @@ func (r *Registry) endpoint(m *eval.Machine, a eval.Args) eval.Value {
 }
 
 // add leaves out a route whose requests an earlier one surely takes.
-func (r *Registry) add(route *Route, method string) {
+func (r *Registry) add(route *Route, method string, narrowed bool) {
 	key := route.Forms[0].Key()
 	for _, earlier := range []*Route{r.listed[method+key], r.listed[key]} {
 		if earlier != nil && !route.Unresolved && r.m.Logic.Implies(route.Given, earlier.Given) {
 			return
 		}
 	}
-	if !route.Tentative {
+	if !route.Tentative && !narrowed {
 		r.listed[method+key] = route
 	}
 	r.listing.Routes = append(r.listing.Routes, route)
