@@ -30,6 +30,15 @@ func reflectionPrimitives() map[string]Primitive {
 			}
 			return kindOf(a.arg(0))
 		}),
+		// ownerOf is the class whose method a function is, unless it is bound to an instance or needs none.
+		"ownerOf": each(func(_ *Machine, a Args) Value {
+			layers := Layers(a.arg(0))
+			fn, _ := layers[len(layers)-1].(*Func)
+			if fn == nil || !fn.scope.classBody || fn.binding != bindInstance || slices.ContainsFunc(layers, func(v Value) bool { _, bound := v.(*Bound); return bound }) {
+				return Nil{}
+			}
+			return fn.Class()
+		}),
 		"bases": each(func(m *Machine, a Args) Value {
 			bases := m.NewList()
 			if class, ok := a.At(0).(*Class); ok {
