@@ -45,15 +45,16 @@ func TestNestJS(t *testing.T) {
 }
 
 // oneRoleEach suits an application whose users have one role, and may have a flag as well.
+// A token may carry the role as its scope.
 func oneRoleEach(flag string) []oracle.Identity {
 	return []oracle.Identity{
 		{Name: "anonymous"},
 		user("member", "", ""),
 		user("admin", "admin", ""),
-		user("editor", "editor", ""),
+		user("editor", "editor", "editor"),
 		user("flagged", flag, ""),
 		user("flagged-admin", "admin "+flag, ""),
-		user("flagged-editor", "editor "+flag, ""),
+		user("flagged-editor", "editor "+flag, "editor"),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 )
 
@@ -157,6 +158,12 @@ func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
 	if m.declared {
 		return missing{}
 	}
+	if o.class == nil && o.subject != nil && m.bounded && !m.linked && o.Taint&FromCaller != 0 {
+		// A record that was looked up for the caller has its model's own methods.
+		if fn, ok := m.classAttr(m.Order(o.subject), name).(*Func); ok && !fn.Library() {
+			return m.bind(fn, o, o.subject)
+		}
+	}
 	if o.class == nil {
 		return m.storedDefault(o.subject, o.Taint, name)
 	}
@@ -164,13 +171,20 @@ func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
 		return m.typedMember(o, name)
 	}
 	found := m.classAttr(m.Order(o.class), name)
-	if _, field := found.(*Opaque); field || found == (missing{}) {
+	if _, field := found.(*Opaque); field || found == (missing{}) || m.bounded && !isFunction(found) && m.declaresField(o.class, name) {
 		return missing{}
 	}
 	if object, ok := found.(*Object); ok && m.open(object.Class) {
 		return missing{}
 	}
 	return m.bind(found, o, o.class)
+}
+
+// declaresField reports whether a class gives a name a type, so that its value there is only a default.
+func (m *Machine) declaresField(class *Class, name string) bool {
+	return slices.ContainsFunc(m.Order(class), func(c *Class) bool {
+		return slices.ContainsFunc(c.Decl.Fields, func(field *ir.Var) bool { return field.Name == name })
+	})
 }
 
 // storedDefault takes a field of a record of settings, which no request selects, to

@@ -248,6 +248,13 @@ func (m *Machine) Instantiate(c *Class, args Args) *Object {
 		for _, n := range args.Named {
 			o.fields.put(m, n.Name, n.Value)
 		}
+		for i := 0; args.Rest != nil && i < len(m.Order(c)); i++ {
+			for _, field := range m.Order(c)[i].Decl.Fields {
+				if o.fields.find(field.Name) < 0 {
+					o.fields.put(m, field.Name, args.Rest.attr(field.Name))
+				}
+			}
+		}
 	}
 	return o
 }

@@ -130,6 +130,7 @@ func one(v Value) Value {
 	}
 	o := rest.element
 	element := o.blank()
+	element.among = o
 	element.identity, element.present = o.identity, o.Taint&FromCaller != 0
 	return element
 }

@@ -103,7 +103,7 @@ func (m *Machine) sessionEntry(name string) *Opaque {
 
 // identifies notes that o has been compared with a credential, so that the stored record which holds it is the caller's.
 func (o *Opaque) identifies() {
-	if o != nil && o.Taint == 0 && o.owner != nil {
+	if o != nil && o.owner != nil && (o.Taint == 0 || o.Taint == FromSetup && o.owner.among != nil) {
 		o.owner.Taint, o.owner.Name, o.owner.attrs = FromCaller, "", nil
 	}
 }

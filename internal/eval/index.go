@@ -59,6 +59,9 @@ func (m *Machine) index(container, key Value) Value {
 // indexLinked reads what only the languages with records or structs can index, and otherwise returns nil.
 func (m *Machine) indexLinked(container, key Value) Value {
 	name, named := key.(string)
+	if o, ok := key.(*Opaque); ok && m.structs && Value(o.among) == container {
+		return o // A loop over an unknown list gives its element in place of a position.
+	}
 	switch container.(type) {
 	case *Object, *Class, *Module, *External, *Func, *Bound, *List:
 		if m.prototypes && named {

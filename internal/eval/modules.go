@@ -179,6 +179,12 @@ func (m *Machine) importOf(n *ir.Node) {
 			m.missingModule(name)
 		}
 	}
+	if own := m.Module(name); m.bounded && own == scope.module && own.Package && n.B != nil && own.scope.vars.find(n.B.Text) < 0 && m.Module(name+"."+n.B.Text) != nil {
+		// A package imports one of its own modules.
+		m.importEagerly(name, n.B)
+		m.setName(n.Text, m.Module(name+"."+n.B.Text))
+		return
+	}
 	defer m.importForEffect(scope, n, name)
 	switch module, _ := source.(*Module); {
 	case n.Text == "*":

@@ -55,8 +55,8 @@ type Opaque struct {
 	secret, on bool
 	// library marks what a library with no summary has made, and carried what came in a header, a cookie or the session.
 	library, carried bool
-	// owner is the value of which this one is a member.
-	owner *Opaque
+	// owner is the value of which this one is a member, and among the list of which it is an element.
+	owner, among *Opaque
 	// given holds the functions and routers that the library call which made the value was given.
 	given []Value
 	// class, if known, supplies the value's methods.
@@ -368,6 +368,11 @@ func (m *Machine) opaqueEquals(o *Opaque, other Value) logic.Formula {
 			peer.identifies()
 			return m.Logic.And(m.SignedIn(), m.Fresh(Data, o.Name))
 		case both.Taint&FromCaller != 0 && peer != nil && both.Taint&FromLibrary == 0:
+			for _, side := range []*Opaque{o, peer} {
+				if m.bounded && both.Taint == FromCaller && m.words.Is(framework.Identifier, m.member(side)) {
+					side.identifies()
+				}
+			}
 			return m.Fresh(Ownership, o.Name)
 		case o.needs != logic.False && !constant:
 			return m.Logic.And(o.needs, m.guess(both))

@@ -77,7 +77,11 @@ func objectPrimitives() map[string]Primitive {
 				return m.lostModule()
 			} else if ok {
 				if f := m.ownFrame(); m.bounded && f != nil {
-					name = absolute(f.scope.module, name)
+					from := f.scope.module
+					if named, ok := a.Or(1, "package").(string); ok && m.Module(named) != nil {
+						from = m.Module(named)
+					}
+					name = absolute(from, name)
 					m.importEagerly(name, nil)
 				}
 				if module := m.external(name); !IsUnknown(module) {

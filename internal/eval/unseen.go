@@ -60,6 +60,8 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 		if m.words.Is(framework.Raising, callee.Name) {
 			m.raiseUnless(result.needs, m.Unknown(""), name+" raises unless the caller has it")
 		}
+	case m.refinesQuery(callee, result):
+		result.Name, result.identity = "", callee.owner.identity
 	case callee.Taint&FromCaller != 0:
 		if len(values) > 0 && result.Taint == FromCaller && slices.ContainsFunc(values, func(v Value) bool { return !m.isConstant(v) }) {
 			result.Taint |= FromRequest // The caller was asked about some object.
@@ -87,6 +89,12 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 		result.needs = m.SignedIn() // There is nothing to look up for a caller who has no name or number.
 	}
 	return result
+}
+
+// refinesQuery reports whether a call narrows or runs a query for the caller's record, with nothing that the request chooses.
+func (m *Machine) refinesQuery(callee, result *Opaque) bool {
+	return result.Taint == FromCaller && callee.owner != nil && callee.owner.Taint == FromCaller && callee.owner.Name == "" &&
+		(m.words.Is(framework.Verifier, "."+callee.Name) || m.structs && m.words.Is(framework.Filler, callee.Name))
 }
 
 func (m *Machine) isConstant(v Value) bool {
@@ -226,8 +234,9 @@ func (m *Machine) callOpaque(receiver *Opaque, name string, args Args) Value {
 			name = property
 		}
 		result := receiver.attr(name)
-		if receiver.identity && m.words.Is(framework.Selector, name) && !m.words.Is(framework.Flag, name) {
-			result.identity, result.Name = true, ""
+		picks := m.words.Is(framework.Selector, name) && !m.words.Is(framework.Flag, name) || m.bounded && m.words.Is(framework.Fetch, name)
+		if picks && (receiver.identity || m.bounded && receiver.Taint == FromCaller && receiver.Name == "") {
+			result.identity, result.Name = receiver.identity, ""
 		}
 		return result
 	}

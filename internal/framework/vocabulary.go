@@ -64,6 +64,10 @@ const (
 	NoCredential Word = "no_credential"
 	// SessionUser names an entry of a session that describes the signed-in user.
 	SessionUser Word = "session_user"
+	// Identifier names the field by which a user's record is sought.
+	Identifier Word = "identifier"
+	// SignIn matches the path of a sign-in page or request.
+	SignIn Word = "sign_in"
 	// Secret names a setting that holds a key or password.
 	Secret Word = "secret"
 	// Filler names a call that stores its result in an argument.

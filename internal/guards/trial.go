@@ -60,6 +60,8 @@ type outcome struct {
 	// complained is the part that finds fault with the request or the server.
 	complained logic.Formula
 	notAllowed logic.Formula
+	// toSignIn is the part of redirected that is sent to sign in.
+	toSignIn logic.Formula
 }
 
 // A step is a test of the caller, or a remark.
@@ -174,6 +176,9 @@ func (t *trial) respond(status int, location eval.Value) {
 		// To be sent to an address that is looked up may be all that the caller came for.
 		if strings.Trim(t.m.TextOf(location), eval.Hole) != "" || !t.inHandler {
 			o.redirected = s.Or(o.redirected, path)
+		}
+		if t.routing == nil && t.m.Profile.Vocabulary.Is(framework.SignIn, t.m.TextOf(location)) {
+			o.toSignIn = s.Or(o.toSignIn, path)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/access"
@@ -50,7 +51,7 @@ func (t *trial) conclude() {
 	if t.reached == logic.False {
 		served = t.outside.content
 	}
-	if t.reached == logic.False && served == logic.False && t.outside.forbidden == logic.False {
+	if t.reached == logic.False && served == logic.False && t.m.Logic.Or(t.outside.forbidden, t.outside.toSignIn) == logic.False {
 		served = t.outside.redirected
 	}
 	if t.answered != logic.False && (t.route.Tentative || t.reached == logic.False) {
@@ -80,7 +81,8 @@ func (t *trial) served() logic.Formula {
 		served = s.Or(served, t.inside.redirected)
 	}
 	if served == logic.False {
-		return s.Without(t.inside.redirected, t.inside.refused)
+		redirected := s.Without(t.inside.redirected, t.inside.refused)
+		return cmp.Or(s.Without(redirected, t.inside.toSignIn), redirected)
 	}
 	return served
 }
@@ -88,7 +90,7 @@ func (t *trial) served() logic.Formula {
 // refusesAll reports whether every signed-in caller is told that they are forbidden, or fails a declared guard.
 func (t *trial) refusesAll() bool {
 	s := t.m.Logic
-	return s.Implies(s.And(t.route.Given, t.m.SignedIn()), s.Or(t.inside.forbidden, t.outside.forbidden))
+	return s.Implies(s.And(t.route.Given, t.m.SignedIn()), s.Or(t.inside.forbidden, s.Or(t.outside.forbidden, t.outside.toSignIn)))
 }
 
 // weigh settles the atoms whose meaning depends on what they decide.

@@ -23,7 +23,7 @@ var Language = &lang.Language{
 	Protocol: lang.Protocol{
 		Prelude: "builtins", Main: "__main__", Init: "__init__", Call: "__call__",
 		GetItem: "__getitem__", SetItem: "__setitem__", Contains: "__contains__", Missing: "__getattr__",
-		Name: "__name__", Module: "__module__", File: "__file__", Class: "__class__", Exports: "__all__",
+		Name: "__name__", Module: "__module__", File: "__file__", Folder: "__path__", Class: "__class__", Exports: "__all__",
 		MissingKey: "builtins.KeyError", MissingAttribute: "builtins.AttributeError", MissingModule: "builtins.ModuleNotFoundError",
 		Kinds: map[string]string{
 			"str": "string", "int": "number", "float": "number", "bool": "bool", "dict": "map", "type": "class",
