@@ -24,6 +24,8 @@ func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
 			if alt.Value == (Nil{}) && m.dependsOnSignIn(alt.When) {
 				absent := m.Logic.Without(alt.When, m.SignedIn())
 				m.raiseUnless(m.Logic.Not(absent), m.fault(m.protocol.MissingAttribute), "this fails for an anonymous caller, who has no user")
+			} else if alt.Value == (Nil{}) && m.structs && m.avoidable(alt.When) {
+				m.raiseUnless(m.Logic.Not(alt.When), m.fault(m.protocol.MissingAttribute), "")
 			}
 		}
 		v = m.narrow(v)
@@ -37,6 +39,16 @@ func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
 		}
 		return f(v)
 	})
+}
+
+// avoidable reports whether every caller on this path can keep a condition from holding, since it depends on data alone.
+func (m *Machine) avoidable(condition logic.Formula) bool {
+	return m.Logic.Implies(m.pc, m.Logic.Eliminate(m.Logic.Without(m.pc, condition), func(id logic.Atom) logic.Fate {
+		if kind := m.Atom(id).Kind; kind == Data || kind == Ownership {
+			return logic.Exists
+		}
+		return logic.Keep
+	}))
 }
 
 // dependsOnSignIn reports whether a condition holds for every anonymous caller on this path, and not for all others.

@@ -64,7 +64,7 @@ func sent(m *Machine, a Args) Value {
 		name = program.SimpleName(o.Name) // A name that is a setting is known by that of the setting.
 	}
 	place, words := a.Text(0), m.words
-	credential := words.Is(framework.Credential, name) ||
+	credential := words.Is(framework.Credential, name) && place != "path" ||
 		(place != "query" || !m.InHandler()) && words.Is(framework.GuardCredential, place+":"+name)
 	return m.sentAs(place, strings.ToLower(name), credential && !words.Is(framework.NoCredential, name))
 }
@@ -74,6 +74,7 @@ func (m *Machine) sentAs(place, name string, credential bool) *Opaque {
 	if m.inputs[key] == nil {
 		m.inputs[key] = m.Input("").attr(name)
 		m.inputs[key].carried = slices.Contains([]string{"header", "cookie", "session"}, place) && !m.words.Is(framework.NoCredential, name)
+		m.inputs[key].present = place == "path"
 		if credential {
 			m.inputs[key].Taint |= FromCredential
 		}

@@ -78,6 +78,8 @@ type Machine struct {
 	inputs                      map[string]*Opaque
 	// unsetSettings counts the stored settings that were taken to be absent.
 	unsetSettings int
+	// LastSetting is the key of the last that a request read, and FreeSetting that of one which may have any value.
+	LastSetting, FreeSetting string
 	symbols       map[string]Value
 	modules       map[string]*Module
 	classes       map[*ir.Class]*Class

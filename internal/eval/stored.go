@@ -68,6 +68,12 @@ func (m *Machine) modeOf(args Args, result Value) Value {
 	if given := m.runPrimitive("given", With(key)); given != nil && given != (Nil{}) {
 		return given
 	}
+	if key == m.FreeSetting {
+		return m.sentAs("setting", key, false)
+	}
+	if m.InRequest() && m.pc != logic.False {
+		m.LastSetting = key
+	}
 	if !m.words.Is(framework.ModeOn, key) || m.Equal(result, Nil{}) != logic.True {
 		return result
 	}

@@ -29,6 +29,8 @@ type verdict struct {
 	class   *eval.Class
 	// notAllowed is true if the route does not take the method, and idle if its handler does no work for anyone.
 	notAllowed, idle bool
+	// switchedOff is true if no request gets through, though not every caller is forbidden.
+	switchedOff bool
 	// answers is true if the route's own code answers some caller with content.
 	answers bool
 	// readMethod and readPath tell whether another method or path could fare otherwise.
@@ -63,6 +65,7 @@ func (t *trial) conclude() {
 	t.weigh(served)
 	t.requirement = t.requirementOf(served)
 	if served == logic.False && !t.refusesAll() {
+		t.switchedOff = true
 		t.requirement = access.Unknown("no request reaches the handler with the default settings, so who could is not known")
 	}
 	for _, id := range s.Atoms(served) {
@@ -112,6 +115,14 @@ func (t *trial) weigh(served logic.Formula) {
 			})
 		}
 		if kind == eval.Foreign && t.routing == nil && !t.decidesAccess(id, with(t.reached, logic.Exists)) {
+			continue
+		}
+		if kind == eval.State && t.routing == nil && !slices.Contains(s.Atoms(t.reached), id) {
+			// Stored data for which a handler only finds fault with the request decides nothing about callers.
+			kept := s.Or(t.inside.forbidden, t.inside.redirected)
+			if s.And(with(served, logic.SetTrue), with(s.Without(kept, served), logic.SetFalse)) == logic.False && s.And(with(served, logic.SetFalse), with(s.Without(kept, served), logic.SetTrue)) == logic.False {
+				t.kinds[id] = eval.Data
+			}
 			continue
 		}
 		forbids := s.Without(with(forbidden, logic.SetFalse), with(forbidden, logic.SetTrue)) != logic.False

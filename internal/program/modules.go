@@ -78,7 +78,7 @@ func (p *Program) holding(name string) []string {
 		for _, file := range p.Under(path.Dir(root)) {
 			dir := path.Dir(file)
 			parent := path.Dir(dir)
-			near := parent == path.Dir(root) || path.Dir(parent) == root || path.Dir(path.Dir(parent)) == root
+			near := parent == path.Dir(root) || path.Dir(parent) == root || path.Dir(path.Dir(parent)) == root && p.ModuleUnder(parent, "") == ""
 			if list := p.folders[path.Base(dir)]; near && !slices.Contains(list, parent) {
 				p.folders[path.Base(dir)] = append(list, parent)
 			}

@@ -14,7 +14,7 @@ import (
 )
 
 // environmentPrimitives are the names that an environment adds.
-var environmentPrimitives = []string{"environment", "given", "configured"}
+var environmentPrimitives = []string{"environment", "given", "configured", "readSettings"}
 
 // An environment lets summaries read the user's values, as environment variables and as settings.
 type environment struct {
@@ -47,6 +47,17 @@ func newEnvironment(m *eval.Machine, set map[string]string) *environment {
 			return typed(text)
 		}
 		return value
+	}})
+	m.Define("readSettings", eval.Primitive{Run: func(_ *eval.Machine, a eval.Args) eval.Value {
+		file, rooted := strings.CutPrefix(a.Text(0), "/")
+		if !rooted {
+			file = path.Join(m.Program.Root(), file)
+		}
+		if !m.Program.Tree.Has(file) {
+			return eval.False
+		}
+		e.files, e.loaded = append([]string{file}, e.files...), nil
+		return eval.True
 	}})
 	return e
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -78,6 +79,18 @@ func Run(mains map[string]func()) {
 	}
 }
 
+// recorded sends an answer once it is whole, with the route that was reached last. A guard
+// may write its refusal, and with it the headers, and then still pass the request on.
+func recorded(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer := httptest.NewRecorder()
+		next.ServeHTTP(answer, r)
+		maps.Copy(w.Header(), answer.Header())
+		w.WriteHeader(answer.Code)
+		_, _ = answer.Body.WriteTo(w) // A caller that has gone needs no answer.
+	})
+}
+
 func start(report io.Writer, main func(), r request) (stop func(), err error) {
 	if main == nil {
 		return nil, fmt.Errorf("no application is called %q", r.App)
@@ -110,7 +123,7 @@ func start(report io.Writer, main func(), r request) (stop func(), err error) {
 			fmt.Fprintf(report, "route\t%s\t%s\n", route.Method, route.Template)
 		}
 	}
-	server := httptest.NewServer(users[0].fillingLogin(app.Handler))
+	server := httptest.NewServer(recorded(users[0].fillingLogin(app.Handler)))
 	fmt.Fprintf(report, "ready\t%d\n", server.Listener.Addr().(*net.TCPAddr).Port)
 	return server.Close, nil
 }
