@@ -24,7 +24,7 @@ func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
 			if alt.Value == (Nil{}) && m.dependsOnSignIn(alt.When) {
 				absent := m.Logic.Without(alt.When, m.SignedIn())
 				m.raiseUnless(m.Logic.Not(absent), m.fault(m.protocol.MissingAttribute), "this fails for an anonymous caller, who has no user")
-			} else if alt.Value == (Nil{}) && m.structs && m.avoidable(alt.When) {
+			} else if alt.Value == (Nil{}) && m.bounded && m.avoidable(alt.When) {
 				m.raiseUnless(m.Logic.Not(alt.When), m.fault(m.protocol.MissingAttribute), "")
 			}
 		}
@@ -41,10 +41,10 @@ func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
 	})
 }
 
-// avoidable reports whether every caller on this path can keep a condition from holding, since it depends on data alone.
+// avoidable reports whether every caller on this path can keep a condition from holding, by their data or their roles.
 func (m *Machine) avoidable(condition logic.Formula) bool {
 	return m.Logic.Implies(m.pc, m.Logic.Eliminate(m.Logic.Without(m.pc, condition), func(id logic.Atom) logic.Fate {
-		if kind := m.Atom(id).Kind; kind == Data || kind == Ownership {
+		if kind := m.Atom(id).Kind; kind == Data || kind == Ownership || kind == Role || kind == Permission {
 			return logic.Exists
 		}
 		return logic.Keep
@@ -170,6 +170,9 @@ func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
 	if m.declared {
 		return missing{}
 	}
+	if o.from != nil && m.words.Is(framework.Forwarded, name) {
+		return m.Attr(o.from, name)
+	}
 	if o.class == nil && o.subject != nil && m.bounded && !m.linked && o.Taint&FromCaller != 0 {
 		// A record that was looked up for the caller has its model's own methods.
 		if fn, ok := m.classAttr(m.Order(o.subject), name).(*Func); ok && !fn.Library() {
@@ -280,7 +283,7 @@ func (m *Machine) classMember(c, after *Class, name string) Value {
 		}
 		return found
 	case *Opaque:
-		if found.subject == nil && found.Taint == FromSetup && found.present && m.open(c) {
+		if found.subject == nil && found.Taint == FromSetup && (found.present || m.bounded && found.library) && m.open(c) {
 			return missing{}
 		}
 		return m.enumMember(c, name, found)

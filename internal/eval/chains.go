@@ -5,6 +5,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // This file reads from a handler's code, without running it, what it hands the request on to.
@@ -34,7 +35,9 @@ func chainPrimitives() map[string]Primitive {
 		}),
 		// givenTo lists the functions and routers that a library made a value from.
 		"givenTo": each(func(m *Machine, a Args) Value {
-			if o, ok := a.At(0).(*Opaque); ok {
+			if o, ok := a.At(0).(*Opaque); ok && m.structs && len(o.given) == 0 && o.owner != nil {
+				return m.NewList(o.owner.given...)
+			} else if ok {
 				return m.NewList(o.given...)
 			}
 			return m.NewList()
@@ -121,6 +124,9 @@ func (m *Machine) inside(handler Value, method string) (*Func, *Scope) {
 // handsTo lists what a handler calls with its own parameters and holds as a value: a variable that it closes over, or a field.
 func (m *Machine) handsTo(handler Value, method string) (callees []Value) {
 	if o, ok := handler.(*Opaque); ok {
+		if o.owner != nil && len(o.given) == 0 && m.structs {
+			o = o.owner // It is the method of a wrapper, as a value.
+		}
 		return slices.DeleteFunc(slices.Clone(o.given), func(v Value) bool { return !m.mayHandle(v, method) })
 	}
 	if fn, ok := handler.(*Func); ok && fn.Wrapped != nil {
@@ -192,7 +198,7 @@ func (m *Machine) mayHandle(v Value, method string) bool {
 	case *Object:
 		return m.Routes(v) || method != "" && m.lookup(v, method) != missing{}
 	case *Opaque:
-		return len(v.given) > 0 || method != "" && v.Taint == FromSetup && v.owner == nil
+		return len(v.given) > 0 || method != "" && v.Taint == FromSetup && (v.owner == nil || len(v.owner.given) > 0)
 	case *Choice:
 		return slices.ContainsFunc(v.Alts, func(alt Alt) bool { return m.mayHandle(alt.Value, method) })
 	}
@@ -260,6 +266,9 @@ func (m *Machine) passThrough(wrapper *Opaque, method string, args Args) Value {
 	}
 	if Value(wrapper) == m.handler && !m.InHandler() {
 		return m.Handle(func() Value { return Nil{} })
+	}
+	if m.structs && method == "" && wrapper.owner != nil && len(wrapper.owner.given) > 0 {
+		wrapper, method = wrapper.owner, program.SimpleName(wrapper.Name)
 	}
 	inner := m.handsTo(wrapper, method)
 	if len(inner) == 0 || m.InHandler() || m.prototypes && m.words.Is(framework.Passive, wrapper.Name) {

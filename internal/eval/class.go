@@ -201,6 +201,12 @@ func (m *Machine) marked(v Value, mark string) bool {
 	return ok && m.classMarked(o.Class, mark)
 }
 
+// mayBeMarked is marked for any of a value's alternatives.
+func (m *Machine) mayBeMarked(v Value, mark string) bool {
+	choice, ok := v.(*Choice)
+	return m.marked(v, mark) || ok && slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return m.marked(alt.Value, mark) })
+}
+
 func (m *Machine) classMarked(class *Class, mark string) bool {
 	return slices.ContainsFunc(m.Order(class), func(c *Class) bool {
 		return c.Library() && (c.scope.vars.find(mark) >= 0 || len(c.Overloads(mark)) > 0)

@@ -47,8 +47,12 @@ func (m *Machine) index(container, key Value) Value {
 				}
 			case *Opaque:
 				m.mayRaise()
-				if label, ok := m.Label(key); ok {
-					return m.inputNamed(c, label)
+				if label, ok := m.Label(key); ok && c.session {
+					return m.runPrimitive("sessionValue", With(label))
+				} else if ok {
+					entry := m.inputNamed(c, label)
+					entry.keyed = kindOf(key) != "number"
+					return entry
 				}
 			}
 			return m.Unknown("an element", container, key)

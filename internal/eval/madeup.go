@@ -6,6 +6,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
 // This file makes up the arguments of a function that no code is seen to call, as a container of dependencies would.
@@ -89,6 +90,29 @@ func (m *Machine) madeUpStruct(s shape) Value {
 		}))
 	}
 	return o
+}
+
+// adoptHook is the function by which a summary makes a router to stand for one that another library has made.
+const adoptHook = "whocan_adopt"
+
+// adopt returns the router that stands for a library's value, once set-up code has been seen to add routes to it, or else nil.
+// Its kind is that of the framework which the running file imports.
+func (m *Machine) adopt(o *Opaque, method string, args Args) Value {
+	if o.standIn != nil || !m.structs || !o.library || m.InRequest() || !m.words.Is(framework.Registers, method) || !strings.HasPrefix(args.Text(0), "/") {
+		return o.standIn
+	}
+	file := m.frame.scope.file
+	for _, n := range file.Body {
+		if n.Op != ir.Import || file.Library || !slices.ContainsFunc(args.Positional, isFunction) && len(args.Positional) > 1 {
+			continue
+		}
+		if module, ok := m.importFrom(file, n.A.Text).(*Module); ok && module.Library && m.run(module).vars.find(adoptHook) >= 0 {
+			m.Program.Log.Add(matrix.Assumed, m.Site(), "The router comes from %s, which has no definition and is taken to put no guard or prefix in front of it.", o.Name)
+			o.standIn = m.Invoke(module, adoptHook)
+			break
+		}
+	}
+	return o.standIn
 }
 
 func (m *Machine) onlyRouter(c *Class) (only *Object) {

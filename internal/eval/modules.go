@@ -175,7 +175,7 @@ func (m *Machine) importOf(n *ir.Node) {
 	source := m.external(name)
 	if _, unseen := source.(*External); unseen && !scope.file.Library {
 		top, _, _ := strings.Cut(name, ".")
-		if parent := m.Module(top); name != n.A.Text || parent != nil && !parent.Library {
+		if parent := m.Module(top); name != n.A.Text || parent != nil && !parent.Library && (!m.bounded || m.Program.ModuleUnder(m.Program.Root(), top) != "") {
 			m.missingModule(name)
 		}
 	}

@@ -55,6 +55,16 @@ type Opaque struct {
 	secret, on bool
 	// library marks what a library with no summary has made, and carried what came in a header, a cookie or the session.
 	library, carried bool
+	// called marks what a library's method returned, and session what a library has read from the request's session.
+	called, session bool
+	// query holds the statements and types that a query for the caller has been given so far.
+	query string
+	// keyed marks an entry that was looked up by a constant.
+	keyed bool
+	// from is the request or context that a library made the value from.
+	from Value
+	// standIn is the router that is taken for one that a library made.
+	standIn Value
 	// owner is the value of which this one is a member, and among the list of which it is an element.
 	owner, among *Opaque
 	// given holds the functions and routers that the library call which made the value was given.
@@ -145,7 +155,7 @@ func (m *Machine) taintOf(v Value, depth int) (taint Taint) {
 
 // blank is a value like o about which nothing has been asked.
 func (o *Opaque) blank() *Opaque {
-	return &Opaque{Taint: o.Taint, Name: o.Name, Site: o.Site, subject: o.subject, library: o.library, carried: o.carried}
+	return &Opaque{Taint: o.Taint, Name: o.Name, Site: o.Site, subject: o.subject, library: o.library, carried: o.carried, session: o.session, query: o.query}
 }
 
 // derive is a value reached from o.
@@ -293,7 +303,7 @@ func (m *Machine) opaquePresent(o *Opaque) logic.Formula {
 	switch {
 	case o.present, o.Text != "":
 		return logic.True
-	case o.ofCaller() && m.words.Is(framework.Flag, m.member(o)):
+	case o.ofCaller() && (m.words.Is(framework.Flag, m.member(o)) || m.prototypes && o.owner != nil && o.owner.identity && m.member(o) == "id"):
 		return logic.True
 	}
 	// One atom serves for both, since code seldom tells an empty value from an absent one.
@@ -302,16 +312,27 @@ func (m *Machine) opaquePresent(o *Opaque) logic.Formula {
 
 // callerTest is the test of one attribute of the caller by itself.
 func (m *Machine) callerTest(o *Opaque, name string) logic.Formula {
+	if o.keyed && m.bounded && !m.words.Is(framework.AccountState, name) && m.grantKind(name) == Trait && m.namesCollection(o.owner) {
+		return m.Holds(m.grantKind(m.member(o.owner)), name)
+	}
 	switch m.flags[name] = true; {
 	case m.words.Is(framework.AccountState, name), name == "":
 		return m.Fresh(Data, name)
 	case m.words.Is(framework.Flag, name):
 		return m.Holds(Role, name)
+	case m.bounded && o.called:
+		return m.Fresh(Data, name)
 	case m.grantKind(program.SimpleName(o.Name)) != Trait, m.grantKind(name) != Trait:
 		// That the caller has some role or other says nothing of which.
 		return m.Fresh(Data, name)
 	}
 	return m.Holds(Trait, name)
+}
+
+// namesCollection reports whether a value is named as several roles or permissions are.
+func (m *Machine) namesCollection(o *Opaque) bool {
+	name := m.member(o)
+	return m.grantKind(name) == Permission || m.grantKind(name) == Role && strings.HasSuffix(name, "s")
 }
 
 // grantKind tells from the names along a path whether it leads to roles or permissions.
@@ -353,6 +374,8 @@ func (m *Machine) opaqueEquals(o *Opaque, other Value) logic.Formula {
 	return m.ask(o, other, func() logic.Formula {
 		both := m.Unknown(o.Name, o, other)
 		switch {
+		case constant && m.bounded && m.words.Is(framework.TokenKind, label) && m.words.Is(framework.Kind, m.member(o)):
+			return m.Fresh(Data, o.Name)
 		case constant && (m.ofVerified(o) || m.ofMembership(o)) && m.grantKind(o.Name) != Trait:
 			return m.Holds(m.grantKind(o.Name), label)
 		case constant && o.ofCaller():

@@ -80,6 +80,11 @@ func (m *Machine) bearsOnCaller(v Value) bool {
 // isExchange reports whether a value is the request, or an object that holds it.
 func (m *Machine) isExchange(v Value) bool {
 	isRequest := func(v Value) bool { return m.marked(v, requestMark) }
+	if made, ok := v.(*Opaque); ok {
+		return m.mayBeMarked(made.from, requestMark)
+	} else if _, ok := v.(*Choice); ok {
+		return m.linked && m.mayBeMarked(v, requestMark)
+	}
 	o, _ := v.(*Object)
 	return o != nil && (isRequest(o) || slices.ContainsFunc(o.fields.values, isRequest))
 }

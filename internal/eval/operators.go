@@ -147,6 +147,11 @@ func (m *Machine) compared(a, b Value, prefix bool) {
 func (m *Machine) binary(operator string, a, b Value) Value {
 	switch operator {
 	case "==", "is":
+		if column, ok := a.(*Opaque); ok && operator == "==" && m.bounded && !m.linked && column.subject != nil && column.Taint == FromSetup && m.open(column.subject) {
+			condition := m.Unknown(column.Name, b) // A model's column makes a part of a query.
+			condition.subject = column.subject
+			return condition
+		}
 		return Bool(m.Equal(a, b))
 	case "in":
 		return Bool(m.contains(b, a))

@@ -149,6 +149,10 @@ func length(m *Machine, a Args) Value {
 		return count
 	case *Opaque:
 		return v.attr("size")
+	case Nil:
+		if m.structs {
+			return 0.0
+		}
 	}
 	return nil
 }

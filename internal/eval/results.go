@@ -210,6 +210,9 @@ func (m *Machine) hasType(v Value, s shape) logic.Formula {
 		if v.failure != noFailure {
 			return m.Fresh(Data, "the type of an error")
 		}
+		if s.named != nil && !isInterface && s.named.scope.vars.find(errorMethod) >= 0 && v.Taint&FromCaller != 0 {
+			return logic.False
+		}
 		if v.Taint == FromCaller && v.needs == logic.False {
 			return logic.True
 		}

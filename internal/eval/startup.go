@@ -159,7 +159,7 @@ func (m *Machine) keepForLater(result *Opaque, values []Value) {
 				m.escaped[v] = result.Name
 			}
 		case *Opaque:
-			if len(v.given) == 0 {
+			if len(v.given) == 0 && (v.owner == nil || len(v.owner.given) == 0) {
 				continue
 			}
 		default:

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,6 +26,13 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 		result.subject = class
 	}
 	name := program.SimpleName(callee.Name)
+	if result.called = true; m.structs && (m.mayBeMarked(args.At(0), contextMark) || free && m.mayBeMarked(args.At(0), requestMark)) {
+		result.from = args.At(0)
+	}
+	result.session = callee.session || m.bounded && callee.library && m.words.Is(framework.SessionStore, callee.Name) && slices.ContainsFunc(values, m.isExchange)
+	if key, ok := m.Label(args.At(0)); ok && callee.session && len(values) == 1 && m.words.Is(framework.SessionUser, key) && !m.words.Is(framework.Write, name) {
+		return m.runPrimitive("sessionValue", args)
+	}
 	constructor := name != "" && unicode.IsUpper(rune(name[0])) && !m.structs
 	result.present = constructor || !m.InRequest() && result.subject != nil
 	if m.linked {
@@ -56,6 +64,7 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 			m.raiseUnless(result.needs, m.Unknown(""), "the credential must be valid, or "+name+" raises")
 			result.needs, result.present = logic.False, true
 		}
+	case m.queriesGrant(callee, result, values):
 	case m.selectsGrants(result, args):
 		if m.words.Is(framework.Raising, callee.Name) {
 			m.raiseUnless(result.needs, m.Unknown(""), name+" raises unless the caller has it")
@@ -63,7 +72,7 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	case m.refinesQuery(callee, result):
 		result.Name, result.identity = "", callee.owner.identity
 	case callee.Taint&FromCaller != 0:
-		if len(values) > 0 && result.Taint == FromCaller && slices.ContainsFunc(values, func(v Value) bool { return !m.isConstant(v) }) {
+		if len(values) > 0 && result.Taint == FromCaller && slices.ContainsFunc(values, func(v Value) bool { return !m.isConstant(v) && v != Nil{} }) {
 			result.Taint |= FromRequest // The caller was asked about some object.
 		} else if owner := callee.owner; owner != nil && m.words.Is(framework.Selector, name) && !m.words.Is(framework.Flag, name) {
 			result.Name, result.identity = owner.Name, owner.identity // A query for the caller was refined.
@@ -208,12 +217,46 @@ func (m *Machine) selectsGrants(result *Opaque, args Args) bool {
 	return held != logic.False
 }
 
+// queriesGrant recognises a guard's query of the caller's roles or permissions for one that a constant names,
+// by the tables and types that it mentions, and makes what it finds depend on that.
+func (m *Machine) queriesGrant(callee, result *Opaque, values []Value) bool {
+	if !m.bounded || m.InHandler() || result.Taint != FromCaller {
+		return false
+	}
+	result.query = callee.query
+	var sought []string
+	for _, v := range values {
+		if o, ok := v.(*Object); ok && o.Constant == "" {
+			result.query += " " + o.Class.Decl.Name
+		} else if text, ok := m.Label(v); ok && (strings.ContainsAny(text, " =") || wholeTable.MatchString(text)) {
+			result.query += " " + text
+		} else if ok && kindOf(v) != "number" && strings.Contains(result.query, "=") && !m.words.Is(framework.AccountState, text) {
+			sought = append(sought, text)
+		}
+	}
+	table := grantTable.FindString(result.query)
+	if len(sought) != 1 || table == "" || negation.MatchString(result.query) {
+		return false
+	}
+	result.needs = m.Holds(m.grantKind(table), sought[0])
+	return true
+}
+
+var (
+	grantTable = regexp.MustCompile(`(?i)permission|role`)
+	wholeTable = regexp.MustCompile(`(?i)^\w*(permission|role)s$`)
+	negation   = regexp.MustCompile(`(?i)<>|!=|\bnot\b`)
+)
+
 // callOpaque calls a method of an unknown value.
 func (m *Machine) callOpaque(receiver *Opaque, name string, args Args) Value {
 	if receiver.class != nil && m.declared {
 		if fn := m.overload(receiver.class, nil, name, args); fn != nil && fn.Decl.Body != nil {
 			return m.callFunc(fn, receiver, args)
 		}
+	}
+	if router := m.adopt(receiver, name, args); router != nil {
+		return m.invoke(router, name, args)
 	}
 	if result := m.passThrough(receiver, name, args); result != nil {
 		return result
@@ -234,6 +277,7 @@ func (m *Machine) callOpaque(receiver *Opaque, name string, args Args) Value {
 			name = property
 		}
 		result := receiver.attr(name)
+		result.called = true
 		picks := m.words.Is(framework.Selector, name) && !m.words.Is(framework.Flag, name) || m.bounded && m.words.Is(framework.Fetch, name)
 		if picks && (receiver.identity || m.bounded && receiver.Taint == FromCaller && receiver.Name == "") {
 			result.identity, result.Name = receiver.identity, ""

@@ -68,6 +68,14 @@ const (
 	Identifier Word = "identifier"
 	// SignIn matches the path of a sign-in page or request.
 	SignIn Word = "sign_in"
+	// SessionStore names a library that reads the session of the request that it is given.
+	SessionStore Word = "session_store"
+	// Registers names the methods by which routes are added to a router.
+	Registers Word = "registers"
+	// TokenKind matches the values by which a token says what it is for, which are no roles.
+	TokenKind Word = "token_kind"
+	// Forwarded names the members that a request or context keeps when a library makes another from it.
+	Forwarded Word = "forwarded"
 	// Secret names a setting that holds a key or password.
 	Secret Word = "secret"
 	// Filler names a call that stores its result in an argument.

@@ -62,6 +62,7 @@ func New(m *eval.Machine, routing *framework.Routing) *Judge {
 func (j *Judge) Endpoints(table *routes.Table, progress func(done int) error) ([]matrix.Endpoint, error) {
 	j.table = table
 	var endpoints []matrix.Endpoint
+	listed := map[string]int{}
 	for i, route := range table.Routes {
 		if err := progress(i); err != nil {
 			return nil, err
@@ -75,7 +76,14 @@ func (j *Judge) Endpoints(table *routes.Table, progress func(done int) error) ([
 				inert.Method, inert.Route = endpoint.Method, endpoint.Route
 				j.Inert = append(j.Inert, inert)
 			}
-			endpoints = append(endpoints, endpoint)
+			// Code may register a route in several ways, of which the settings or the request choose one.
+			key := endpoint.Method + " " + endpoint.Route
+			if at, again := listed[key]; !again || j.routing != nil || route.Unresolved && endpoints[at].Location != endpoint.Location {
+				listed[key], endpoints = len(endpoints), append(endpoints, endpoint)
+			} else if earlier := endpoints[at].Requirement; !endpoint.Requirement.Implies(earlier) {
+				endpoint.Requirement = access.Any(earlier, endpoint.Requirement)
+				endpoints[at] = endpoint
+			}
 		}
 	}
 	dropAccountStates(endpoints, j.m)

@@ -36,6 +36,13 @@ var primitives = map[string]primitive{
 		}
 		return variables
 	}},
+	// routeTakes is false of a name that is surely none of the route's variables.
+	"routeTakes": {run: func(t *trial, a eval.Args) eval.Value {
+		name, known := a.At(0).(string)
+		return eval.BoolOf(!known || t.route.Inexact || t.route.Unresolved || slices.ContainsFunc(t.route.Forms, func(form urlpath.Pattern) bool {
+			return slices.Contains(form.Variables(), name) || strings.Contains(form.String(), "{*")
+		}))
+	}},
 	"handler": {run: (*trial).expect},
 	// handle calls a function as the handler, whatever it is.
 	"handle": {run: func(t *trial, a eval.Args) eval.Value {

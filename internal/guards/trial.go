@@ -25,6 +25,8 @@ type trial struct {
 	path  string
 	// guessed is true if the handler met values that are not known.
 	guessed bool
+	// lost is true if code that may have identified the caller was not followed.
+	lost bool
 	// signsOut is true if the handler may end the caller's session.
 	signsOut bool
 	// passedOn is true if the handler may hand the request to a later one.
@@ -216,6 +218,7 @@ func (t *trial) Acted(write bool) {
 // Cut implements eval.Observer. What a view's guard did not finish may have turned the caller away.
 // Middleware is not suspected so, since most of it only loads the user.
 func (t *trial) Cut(name string, related bool) {
+	t.lost = t.lost || related
 	if t.Acted(false); related && !t.inHandler && t.stages == 0 {
 		t.maybeRefuse(name+" is too intricate to follow, and may turn callers away", t.m.Site())
 	}
@@ -240,6 +243,7 @@ func (t *trial) Unseen(name string, at matrix.Location) {
 	if reason := t.suspect(name); reason != "" {
 		t.maybeRefuse(reason, at)
 	} else if !t.inHandler && !t.m.Profile.Vocabulary.Is(framework.Passive, name) {
+		t.lost = true
 		t.m.Program.Log.Once(matrix.Assumed, at, "%s has no definition, and is taken to let every caller through.", name)
 	}
 }

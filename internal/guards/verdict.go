@@ -29,7 +29,7 @@ type verdict struct {
 	class   *eval.Class
 	// notAllowed is true if the route does not take the method, and idle if its handler does no work for anyone.
 	notAllowed, idle bool
-	// switchedOff is true if no request gets through, though not every caller is forbidden.
+	// switchedOff is true if no request gets through.
 	switchedOff bool
 	// answers is true if the route's own code answers some caller with content.
 	answers bool
@@ -64,8 +64,10 @@ func (t *trial) conclude() {
 	t.answers = t.answered != logic.False || worked && !t.passedOn
 	t.weigh(served)
 	t.requirement = t.requirementOf(served)
-	if served == logic.False && !t.refusesAll() {
-		t.switchedOff = true
+	if t.switchedOff = served == logic.False; t.switchedOff && t.refusesAll() && t.routing == nil && (t.lost || t.route.Unserved) {
+		// Code that refuses everyone is seldom written, so the analysis has more likely lost its way.
+		t.requirement = access.All(access.Authenticated(), access.Unknown("no way through its guards was found, though not all the code in front of it could be followed"))
+	} else if t.switchedOff && !t.refusesAll() {
 		t.requirement = access.Unknown("no request reaches the handler with the default settings, so who could is not known")
 	}
 	for _, id := range s.Atoms(served) {

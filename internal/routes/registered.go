@@ -183,6 +183,9 @@ func (r *Registry) Tables() (tables []*Table, unmounted []*Router) {
 	for _, router := range r.routers {
 		if router.Application && !reached[router.Object] && (!anyServed || r.m.EscapedTo(router.Object) != "") {
 			table, behind := r.list(router, "")
+			for _, route := range table.Routes {
+				route.Unserved = r.m.Program.Language.Protocol.Start != ""
+			}
 			delete(behind, router.Object)
 			roots[router] = table
 			maps.Copy(reached, behind)

@@ -30,6 +30,8 @@ type Route struct {
 	Prefix bool
 	// Tentative is true of a route that counts only if it answers, and Loose of one whose router was not seen mounted.
 	Tentative, Loose bool
+	// Unserved is true if the program is not seen to serve the route, so that it may wrap the router first.
+	Unserved bool
 	// Written is the path as it was registered, with the name of each value that is not known.
 	Written string
 	// Respond, if set, says what status a result or an exception is answered with.

@@ -259,15 +259,16 @@ func (r *registeredScan) callers(root, file string) (callers []unit) {
 	return slices.CompactFunc(callers, func(a, b unit) bool { return a.file == b.file && a.name == b.name && a.class == b.class })
 }
 
-// A leading is the functions that make an application, and the names of those that lead to them.
+// A leading is the functions that make an application, and the names and files of those that lead to them.
 type leading struct {
 	names []string
 	units []unit
+	files map[string]bool
 }
 
 func (r *registeredScan) leadingTo(root string) *leading {
 	if r.leading[root] == nil {
-		l := &leading{}
+		l := &leading{files: map[string]bool{}}
 		var makers []unit
 		for _, file := range r.creators {
 			if r.rootOf(file) == root {
@@ -275,6 +276,7 @@ func (r *registeredScan) leadingTo(root string) *leading {
 			}
 		}
 		for _, u := range slices.Concat(r.ascent(root, makers)...) {
+			l.files[u.file] = true
 			l.names, l.units = append(l.names, u.calledAs(r.files.Language.Protocol.Init)), append(l.units, u)
 		}
 		l.units = l.units[:min(len(makers), len(l.units))]

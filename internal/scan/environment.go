@@ -78,8 +78,9 @@ func (e *environment) variable(m *eval.Machine, a eval.Args) eval.Value {
 		return value
 	} else if !known {
 		return nil
+	} else if name != "" {
+		e.unset[name] = true
 	}
-	e.unset[name] = true
 	return m.Unset(name)
 }
 
@@ -109,7 +110,10 @@ func (e *environment) configured(keys []string, fallback eval.Value) eval.Value 
 			return value
 		}
 	}
-	if e.unset[keys[0]] = true; fallback == (eval.Nil{}) {
+	if keys[0] == strings.ToUpper(keys[0]) && keys[0] != strings.ToLower(keys[0]) {
+		e.unset[keys[0]] = true
+	}
+	if fallback == (eval.Nil{}) {
 		return e.m.Unset(keys[0])
 	}
 	return fallback

@@ -105,7 +105,7 @@ func (r *registeredScan) start(root, entry string, begin func(*run)) *run {
 	p := program.NewDynamic(r.files, root, r.summaries())
 	p.Log = program.NewLog() // What a run says counts only if its applications do.
 	m := eval.New(p, r.profile)
-	m.Matters = func(file string) bool { return r.routing[file] || file == entry }
+	m.Matters = func(file string) bool { return r.routing[file] || file == entry || r.leadingTo(root).files[file] }
 	started := &run{root: root, entry: entry, log: p.Log, machine: m, judge: guards.New(m, nil), registry: routes.NewRegistry(m), environment: newEnvironment(m, r.opts.Set)}
 	for _, name := range r.SettingsFiles {
 		started.environment.files = append(started.environment.files, path.Join(root, name))
@@ -190,10 +190,15 @@ func (r *registeredScan) reportUnmounted(app *application) {
 	m := app.machine
 	r.loadRouting(app.run)
 	_, unmounted := app.registry.Tables()
-	loose := app.registry.Loose(unmounted)
+	loose, listed := app.registry.Loose(unmounted), map[matrix.Location]bool{}
+	for _, other := range r.found {
+		for _, route := range other.table.Routes {
+			listed[route.Site] = true
+		}
+	}
 	for _, router := range unmounted {
 		table := loose[router]
-		if table == nil {
+		if table == nil || !slices.ContainsFunc(table.Routes, func(route *routes.Route) bool { return !listed[route.Site] }) {
 			continue
 		}
 		first := strings.TrimPrefix(table.Routes[0].Forms[0].String(), "/"+urlpath.Unresolved)
