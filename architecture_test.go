@@ -85,7 +85,7 @@ func TestGoKnowsNoFrameworkNames(t *testing.T) {
 			known = append(known, strings.TrimPrefix(pattern, "@"))
 		}
 		for _, name := range known {
-			if simple := program.SimpleName(name); compound.MatchString(simple) && !strings.HasPrefix(name, "java.") {
+			if simple := program.SimpleName(name); compound.MatchString(simple) && !strings.HasPrefix(name, "java.") && name != language.Protocol.Prelude {
 				names = append(names, regexp.QuoteMeta(simple))
 			}
 		}

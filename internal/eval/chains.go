@@ -28,7 +28,7 @@ func chainPrimitives() map[string]Primitive {
 			return routers
 		}),
 		// passesOn tells whether a function goes on with a chain, through the parameter at a position.
-		"passesOn": each(func(m *Machine, a Args) Value {
+		"passesOn": each(func(_ *Machine, a Args) Value {
 			position, _ := a.At(1).(float64)
 			fn := funcOf(a.arg(0))
 			return BoolOf(fn != nil && int(position) < len(fn.Decl.Params) && passesOn(fn.Decl.Body, fn.Decl.Params[int(position)].Name, a.Text(2)))

@@ -15,8 +15,10 @@ func credentialPrimitives() map[string]Primitive {
 	return map[string]Primitive{
 		"sent": each(sent),
 		// credential is one that the caller sends in a way that only a summary can tell.
-		"credential":   each(func(m *Machine, a Args) Value { return m.sentAs("credential", a.Text(0), true) }),
-		"isCredential": whole(func(m *Machine, a Args) Value { return BoolOf(m.taintOf(a.arg(0), 0)&FromCredential != 0 || carried(a.arg(0))) }),
+		"credential": each(func(m *Machine, a Args) Value { return m.sentAs("credential", a.Text(0), true) }),
+		"isCredential": whole(func(m *Machine, a Args) Value {
+			return BoolOf(m.taintOf(a.arg(0), 0)&FromCredential != 0 || carried(a.arg(0)))
+		}),
 		// ofMember tells whether a value may hold the caller's roles or permissions.
 		"ofMember": each(func(m *Machine, a Args) Value {
 			o, ok := a.At(0).(*Opaque)
@@ -34,7 +36,7 @@ func credentialPrimitives() map[string]Primitive {
 			}
 			return m.branch(m.SignedIn(), func() Value { return m.sessionEntry(name) }, func() Value { return Nil{} })
 		}),
-		"failure":  whole(func(m *Machine, _ Args) Value { return m.newFailure(libraryFailure) }),
+		"failure": whole(func(m *Machine, _ Args) Value { return m.newFailure(libraryFailure) }),
 		"isFailure": each(func(m *Machine, a Args) Value {
 			if o, ok := a.At(0).(*Object); ok {
 				return BoolOf(isFunction(m.lookup(o, errorMethod)) && !m.marked(o, requestMark))

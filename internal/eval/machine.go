@@ -80,12 +80,12 @@ type Machine struct {
 	unsetSettings int
 	// LastSetting is the key of the last that a request read, and FreeSetting that of one which may have any value.
 	LastSetting, FreeSetting string
-	symbols       map[string]Value
-	modules       map[string]*Module
-	classes       map[*ir.Class]*Class
-	fileScopes    map[*ir.File]*Scope
-	types         map[typeKey]Value
-	annotated     map[*ir.Annotation]*Annotation
+	symbols                  map[string]Value
+	modules                  map[string]*Module
+	classes                  map[*ir.Class]*Class
+	fileScopes               map[*ir.File]*Scope
+	types                    map[typeKey]Value
+	annotated                map[*ir.Annotation]*Annotation
 }
 
 // state is what set-up code, when a request needs it, starts afresh.

@@ -188,12 +188,13 @@ func (t *trial) respond(status int, location eval.Value) {
 // Handle implements eval.Observer. The request ends with its handler, since nothing after it can undo its work.
 func (t *trial) Handle(call func() eval.Value) eval.Value {
 	t.reached = t.m.Logic.Or(t.reached, t.m.Path())
-	if eval.IsUnknown(t.handler) && t.m.Profile.Vocabulary.Is(framework.Passive, eval.NameOf(t.handler)) {
+	switch {
+	case eval.IsUnknown(t.handler) && t.m.Profile.Vocabulary.Is(framework.Passive, eval.NameOf(t.handler)):
 		call = func() eval.Value { return eval.Nil{} }
-	} else if eval.IsUnknown(t.handler) {
+	case eval.IsUnknown(t.handler):
 		t.maybeRefuse(cmp.Or(eval.NameOf(t.handler), "the view")+" has no definition, so who may call it is not known", t.route.Site)
 		call = func() eval.Value { return eval.Nil{} }
-	} else if t.shallow {
+	case t.shallow:
 		t.m.Keep(t.m.FreshAt(eval.Unknown, "the handler is too intricate for its own checks to be followed", t.route.Site))
 		call = func() eval.Value { return eval.Nil{} }
 	}

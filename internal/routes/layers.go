@@ -57,8 +57,8 @@ func addLayer(m *eval.Machine, a eval.Args) eval.Value {
 		switch form = fold(form); {
 		case strings.Contains(form, "{*"):
 			// A rest takes at least one segment here, since the path without it is another.
-			form = strings.Replace(form, "{*", "{first}/{*", 1)
-			form = form[:strings.Index(form, "{*")] + "**"
+			before, _, _ := strings.Cut(form, "{*")
+			form = before + "{first}/**"
 		case reach == "under", reach == "start" && (form == "" || strings.HasSuffix(form, "}")):
 			form += "/**"
 		case reach == "start":

@@ -165,7 +165,7 @@ func checkFixture(t *testing.T, files fstest.MapFS, want string) {
 func validateIR(t *testing.T, files fstest.MapFS) {
 	for name, file := range files {
 		for _, language := range scan.Languages() {
-			if path.Ext(name) != language.Extension {
+			if !language.Owns(name) {
 				continue
 			}
 			lowered, err := language.Lower(name, file.Data)

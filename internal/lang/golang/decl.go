@@ -122,10 +122,10 @@ func (l *lowerer) interfaceType(t *ast.InterfaceType) *ir.Node {
 
 // baseName is the name of a type, without its package, pointer or type arguments.
 func baseName(typ *ir.Node) string {
-	switch {
-	case typ.Op == ir.Deref, typ.Op == ir.Index:
+	switch typ.Op {
+	case ir.Deref, ir.Index:
 		return baseName(typ.A)
-	case typ.Op == ir.Name, typ.Op == ir.Attr:
+	case ir.Name, ir.Attr:
 		return typ.Text
 	}
 	return "_"

@@ -130,7 +130,7 @@ func (l *lowerer) class(n syntax.Node) *ir.Node {
 				break
 			}
 			fn := l.function(member, text)
-			if fn.Decorators = append(pending, l.decorators(member)...); damaged {
+			if fn.Decorators = slices.Concat(pending, l.decorators(member)); damaged {
 				fn.Flags |= ir.Damaged
 			}
 			if text == constructorName {
