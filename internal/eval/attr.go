@@ -173,7 +173,7 @@ func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
 	if o.from != nil && m.words.Is(framework.Forwarded, name) {
 		return m.Attr(o.from, name)
 	}
-	if o.class == nil && o.subject != nil && m.bounded && !m.linked && o.Taint&FromCaller != 0 {
+	if o.class == nil && o.subject != nil && m.bounded && !m.structs && o.Taint&FromCaller != 0 && (o.called || o.owner == nil) {
 		// A record that was looked up for the caller has its model's own methods.
 		if fn, ok := m.classAttr(m.Order(o.subject), name).(*Func); ok && !fn.Library() {
 			return m.bind(fn, o, o.subject)

@@ -146,12 +146,17 @@ func Layers(v Value) []Value {
 	return layers
 }
 
+func mayBeUnknown(v Value) bool {
+	choice, ok := v.(*Choice)
+	return IsUnknown(v) || ok && slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return IsUnknown(alt.Value) })
+}
+
 // tooDeep reports whether a call would pass the limits on depth or recursion.
-func (m *Machine) tooDeep(fn *Func) bool {
+func (m *Machine) tooDeep(fn *Func, args Args) bool {
 	if m.frame.depth > maxDepth {
 		return true
 	}
-	if !m.InRequest() || fn.Library() {
+	if fn.Library() || !m.InRequest() && (!m.bounded || !slices.ContainsFunc(args.Positional, mayBeUnknown)) {
 		return false
 	}
 	active := 0
@@ -160,6 +165,9 @@ func (m *Machine) tooDeep(fn *Func) bool {
 		if other := f.scope.fn; other != nil && other.Decl == fn.Decl && (!m.linked || other.scope == fn.scope) {
 			active++
 		}
+	}
+	if !m.InRequest() {
+		return active > 0 && m.aside() != nil // Nothing would end a recursion over an unknown value.
 	}
 	return active >= maxRecursion || m.handlerDepth() > openingDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
 }
@@ -178,7 +186,7 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		m.inScope(fn.scope, fn.Decl.Line, func() { m.typed(result, fn.Decl.Result) })
 		return result
 	}
-	if m.tooDeep(fn) {
+	if m.tooDeep(fn, args) {
 		if m.InHandler() {
 			return m.Unknown(fn.Decl.Name, append(args.all(), this, m.Input(""))...)
 		}
@@ -228,6 +236,9 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	}
 	for _, exit := range f.returns {
 		m.pc = m.Logic.Or(m.pc, exit.When)
+	}
+	if f.limited && m.try == nil {
+		m.pc, m.thrown = entered, m.thrown[:min(mark, len(m.thrown))] // The application is taken to start.
 	}
 	if f.yield != nil {
 		return result

@@ -26,10 +26,48 @@ func (m *Machine) merge(alts []Alt) Value {
 		return Nil{}
 	case len(merged) == 1:
 		return merged[0].Value
+	case len(merged) > maxAlts && m.bounded:
+		return m.collapse(merged)
 	case len(merged) > maxAlts:
 		return m.Unknown("a value with too many possibilities", &Choice{merged})
 	}
 	return &Choice{merged}
+}
+
+// collapse makes one unknown value of too many alternatives, except that where it is Nil stays known.
+func (m *Machine) collapse(alts []Alt) Value {
+	absent, others, failures, present := logic.False, logic.False, m.structs, true
+	for _, alt := range alts {
+		if alt.Value == (Nil{}) || alt.Value == (missing{}) {
+			absent = m.Logic.Or(absent, alt.When)
+			continue
+		}
+		o, unknown := alt.Value.(*Opaque)
+		others, failures, present = m.Logic.Or(others, alt.When), failures && m.isFailure(alt.Value), present && (!unknown || o.present || o.identity)
+	}
+	rest := m.Unknown("a value with too many possibilities", &Choice{alts})
+	if rest.present = present && !m.structs; failures {
+		rest = m.newFailure(unfinishedFailure)
+	}
+	return m.merge([]Alt{{absent, Nil{}}, {others, rest}})
+}
+
+// loosen gives the alternatives of a value that set-up code has changed again and again one new condition each.
+// Every request that reads the value would otherwise carry all that those changes depended on.
+func (m *Machine) loosen(v Value) Value {
+	const most = 8
+	choice, ok := v.(*Choice)
+	if !ok || !slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return len(m.Logic.Atoms(alt.When)) > most }) {
+		return v
+	}
+	alts, rest := slices.Clone(choice.Alts), logic.True
+	for i := range alts {
+		if alts[i].When = rest; i < len(alts)-1 {
+			alts[i].When = m.Logic.And(rest, m.Undecided("it depends on a value that set-up code changes in too many ways", m.Site()))
+		}
+		rest = m.Logic.Without(rest, alts[i].When)
+	}
+	return &Choice{alts}
 }
 
 func (m *Machine) addAlt(alts []Alt, alt Alt) []Alt {

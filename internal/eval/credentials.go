@@ -36,16 +36,16 @@ func credentialPrimitives() map[string]Primitive {
 			}
 			return m.branch(m.SignedIn(), func() Value { return m.sessionEntry(name) }, func() Value { return Nil{} })
 		}),
-		"failure": whole(func(m *Machine, _ Args) Value { return m.newFailure(libraryFailure) }),
-		"isFailure": each(func(m *Machine, a Args) Value {
-			if o, ok := a.At(0).(*Object); ok {
-				return BoolOf(isFunction(m.lookup(o, errorMethod)) && !m.marked(o, requestMark))
-			}
-			o, ok := a.At(0).(*Opaque)
-			return BoolOf(ok && o.failure != noFailure)
+		// claims is the caller, as a verified token describes them.
+		"claims": whole(func(m *Machine, _ Args) Value {
+			caller := m.Caller(nil)
+			caller.claims = true
+			return caller
 		}),
-		"serving":  whole(func(m *Machine, _ Args) Value { return BoolOf(m.InRequest()) }),
-		"handling": whole(func(m *Machine, _ Args) Value { return BoolOf(m.InHandler()) }),
+		"failure":   whole(func(m *Machine, _ Args) Value { return m.newFailure(libraryFailure) }),
+		"isFailure": each(func(m *Machine, a Args) Value { return BoolOf(m.isFailure(a.arg(0))) }),
+		"serving":   whole(func(m *Machine, _ Args) Value { return BoolOf(m.InRequest()) }),
+		"handling":  whole(func(m *Machine, _ Args) Value { return BoolOf(m.InHandler()) }),
 		"fill": whole(func(m *Machine, a Args) Value {
 			return m.Each(a.arg(1), func(source Value) Value {
 				if o, ok := source.(*Opaque); ok {

@@ -23,9 +23,11 @@ import (
 
 // The limits of interpretation. Fuel is counted in nodes visited and formula steps.
 const (
-	SetupFuel     = 30_000_000
-	RequestFuel   = 400_000
-	setupSteps    = 5_000_000
+	SetupFuel   = 30_000_000
+	RequestFuel = 400_000
+	setupSteps  = 5_000_000
+	// programSteps is how many times more steps a whole program may take, since it is one piece of set-up code.
+	programSteps  = 6
 	requestSteps  = 1_000_000
 	stepsPerFuel  = 8
 	maxDepth      = 300
@@ -177,7 +179,11 @@ func (m *Machine) Setup(do func()) {
 			m.fuel = m.setupFuel
 		}
 	}()
-	if !m.attempt(setupSteps, do) {
+	steps := setupSteps
+	if m.bounded {
+		steps *= programSteps
+	}
+	if !m.attempt(steps, do) {
 		m.observer = nil
 		m.abandon()
 	}
@@ -256,7 +262,7 @@ func (m *Machine) spend() bool {
 	m.fuel, m.work = m.fuel-1-steps, m.work+steps*stepsPerFuel
 	if m.fuel < 0 {
 		m.abandon()
-	} else if m.bounded && m.epoch == 0 && m.fuel%checkEvery == 0 {
+	} else if m.bounded && m.epoch == 0 {
 		m.cutAside()
 	}
 	return m.fuel >= 0

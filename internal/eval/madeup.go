@@ -74,6 +74,8 @@ func (m *Machine) madeUp(name string, s shape) Value {
 			}
 		} else if router := m.onlyRouter(c); router != nil {
 			m.made[c] = router
+		} else if c.Library() && c.scope.vars.find(adoptHook) >= 0 {
+			m.made[c] = m.NewObject(c)
 		} else if s.fields != nil && !c.Library() {
 			m.made[c] = m.madeUpStruct(s)
 		}
@@ -93,6 +95,7 @@ func (m *Machine) madeUpStruct(s shape) Value {
 }
 
 // adoptHook is the function by which a summary makes a router to stand for one that another library has made.
+// As a method, it says that a blank instance can stand for any.
 const adoptHook = "whocan_adopt"
 
 // adopt returns the router that stands for a library's value, once set-up code has been seen to add routes to it, or else nil.

@@ -45,6 +45,8 @@ type Opaque struct {
 	present bool
 	// identity marks the caller itself, as opposed to one of its attributes.
 	identity bool
+	// claims marks the caller as a verified token describes them.
+	claims bool
 	// cut marks the result of a call that was not followed to its end.
 	cut bool
 	// failure says that the value is an error, and of what sort.
@@ -111,7 +113,7 @@ func (m *Machine) Collaborator(name string, class *Class) *Opaque {
 
 func (m *Machine) taintOf(v Value, depth int) (taint Taint) {
 	const limit = 24
-	if depth > 2 {
+	if depth > 2 && !m.bounded || depth > 4 {
 		return 0
 	}
 	var parts []Value
@@ -374,7 +376,7 @@ func (m *Machine) opaqueEquals(o *Opaque, other Value) logic.Formula {
 	return m.ask(o, other, func() logic.Formula {
 		both := m.Unknown(o.Name, o, other)
 		switch {
-		case constant && m.bounded && m.words.Is(framework.TokenKind, label) && m.words.Is(framework.Kind, m.member(o)):
+		case constant && m.bounded && m.describesToken(o, label):
 			return m.Fresh(Data, o.Name)
 		case constant && (m.ofVerified(o) || m.ofMembership(o)) && m.grantKind(o.Name) != Trait:
 			return m.Holds(m.grantKind(o.Name), label)
@@ -402,6 +404,11 @@ func (m *Machine) opaqueEquals(o *Opaque, other Value) logic.Formula {
 		}
 		return m.guess(both)
 	})
+}
+
+// describesToken reports whether a type that is compared with a label is that of the caller's token, and so no role.
+func (m *Machine) describesToken(o *Opaque, label string) bool {
+	return m.words.Is(framework.Kind, m.member(o)) && (m.words.Is(framework.TokenKind, label) || o.owner != nil && o.owner.claims && !m.words.Is(framework.Administrative, label))
 }
 
 // verifies reports whether comparing o with a secret proves a credential.

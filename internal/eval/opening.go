@@ -58,7 +58,7 @@ func (m *Machine) allowTests(f *frame, this Value, args Args) {
 		if m.handlerDepth() < 2 {
 			return
 		}
-	case m.bounded && m.tests < linkTests && (f.parent.scope.file.Library || slices.ContainsFunc(args.Positional, m.isExchange)):
+	case m.bounded && m.tests < linkTests && (f.parent.scope.file.Library || slices.ContainsFunc(args.all(), m.isExchange)):
 		return
 	case fn.Wrapped != nil, m.Profile.Hooks[fn.Decl.Name] != "", f.parent.scope.file.Library && fn.binding == bindInstance, f.parent.scope.fn == nil:
 		return
@@ -142,7 +142,7 @@ func (m *Machine) unfinished(f *frame, from []Value) Value {
 	case m.InHandler():
 		result.Taint = result.Taint&FromCaller | FromRequest
 	case f.related:
-		result.Taint = FromLibrary
+		result.Taint = result.Taint&FromCredential | FromLibrary
 	case result.Taint == FromSetup:
 		result.Taint = 0
 	}

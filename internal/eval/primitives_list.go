@@ -191,7 +191,18 @@ func (m *Machine) drop(list *List, test func(Value) logic.Formula) {
 	}
 }
 
-func indexOf(_ *Machine, a Args) Value {
+func indexOf(m *Machine, a Args) Value {
+	if o, ok := a.At(1).(*Opaque); ok && o.Taint == FromCaller && m.grantKind(o.Name) != Trait {
+		// Roles are often ranked by their places in a list.
+		if roles, known := m.Elements(a.arg(0)); known && len(roles) < maxAlts {
+			var place Value = -1.0
+			for i, role := range roles {
+				holds := m.Equal(o, role)
+				place = m.merge([]Alt{{holds, float64(i)}, {m.Logic.Not(holds), place}})
+			}
+			return place
+		}
+	}
 	if list, ok := a.At(0).(*List); ok {
 		if i := slices.IndexFunc(list.Items, func(item Alt) bool { return item.Value == a.At(1) }); i >= 0 {
 			return float64(i)

@@ -27,6 +27,14 @@ func (m *Machine) newFailure(sort failure) *Opaque {
 	return &Opaque{Name: "an error", Taint: FromRequest, present: true, failure: sort}
 }
 
+func (m *Machine) isFailure(v Value) bool {
+	if o, ok := v.(*Object); ok {
+		return isFunction(m.lookup(o, errorMethod)) && !m.marked(o, requestMark)
+	}
+	o, ok := v.(*Opaque)
+	return ok && o.failure != noFailure
+}
+
 // sameFailure compares an error with a value, if that can be done.
 func (m *Machine) sameFailure(o *Opaque, other Value) (same, sure bool) {
 	switch other := other.(type) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // This file starts an application whose code registers its routes. Most of what such a program
@@ -13,8 +14,10 @@ import (
 const (
 	// asideFuel and asideDoubts bound the steps and the undecided tests of such a call.
 	asideFuel, asideDoubts = 60_000, 16
-	// checkEvery is how many steps pass between two looks at those bounds.
-	checkEvery = 2048
+	// thriftFuel is how many steps of set-up code make those bounds tighter, each time.
+	thriftFuel = 400_000
+	// maxCuts is how often a function is cut short before it is no longer started.
+	maxCuts = 2
 	// maxPostponed bounds the callbacks that are run after the program's own code.
 	maxPostponed = 500
 )
@@ -24,8 +27,10 @@ type startup struct {
 	PassedBroken []matrix.Location
 	// LostModule, if set, says where a module was loaded by a name that could not be worked out.
 	LostModule string
-	// Matters, if set, reports whether a file is one whose functions are always followed to their ends.
-	Matters func(file string) bool
+	// Matters, if set, reports whether a function at the top of a file is always followed to its end.
+	Matters func(file, function string) bool
+	// Entry is the file that the program starts in. The functions that it calls are followed to their ends too.
+	Entry string
 
 	// bounded is true where code registers routes.
 	bounded bool
@@ -35,6 +40,7 @@ type startup struct {
 	// touched holds the files whose code has come near a router, and called the callbacks that have run.
 	touched map[string]bool
 	called  map[Value]bool
+	cuts    map[*ir.Func]int
 	// postponed is what runs once the program's own code has, and callbacks what a library may run then.
 	postponed []func()
 	callbacks []Alt
@@ -51,7 +57,7 @@ type allowance struct {
 // RegisterByCode readies the Machine for an application that registers routes as it starts.
 func (m *Machine) RegisterByCode() {
 	m.bounded, m.routers, m.escaped = true, map[*Object]bool{}, map[*Object]string{}
-	m.touched, m.called = map[string]bool{}, map[Value]bool{}
+	m.touched, m.called, m.cuts = map[string]bool{}, map[Value]bool{}, map[*ir.Func]int{}
 }
 
 // Touched reports whether code of a file has made a router or been given one.
@@ -78,13 +84,20 @@ func (m *Machine) unlimit() {
 	}
 }
 
+func (m *Machine) matters(scope *Scope) bool {
+	return m.Matters != nil && (scope.fn == nil || m.Matters(scope.file.Path, scope.fn.Outermost().Decl.Name))
+}
+
 func (m *Machine) allowWork(f *frame, this Value, args Args) {
 	switch file := f.scope.file; {
 	case !m.bounded || m.InRequest():
 	case m.Routes(this) || slices.ContainsFunc(args.Positional, m.Routes):
 		m.unlimit()
-	case !file.Library && (m.Matters == nil || !m.Matters(file.Path)):
-		f.allowance = allowance{true, m.fuel, len(m.undecided)}
+	case f.parent.scope.file.Path == m.Entry && !f.parent.scope.file.Library && (f.parent.scope.fn == nil || f.parent.scope.fn.Decl.Name == m.protocol.Main) && len(args.Positional) < 2:
+	case !file.Library && !m.matters(f.scope):
+		if f.allowance = (allowance{true, m.fuel, len(m.undecided)}); m.cuts[f.scope.fn.Decl] >= maxCuts {
+			f.fuel += asideFuel
+		}
 	}
 }
 
@@ -96,21 +109,27 @@ func (m *Machine) forgiveWork(f *frame) {
 	}
 }
 
-// cutAside cuts short the innermost call of set-up code, if it has used up its allowance.
+// aside returns the innermost call of set-up code that has an allowance, or nil.
+func (m *Machine) aside() *frame {
+	f := m.frame
+	for f != nil && !f.limited {
+		f = f.parent
+	}
+	return f
+}
+
+// cutAside cuts that call short, if it has used up its allowance.
 func (m *Machine) cutAside() {
-	for f := m.frame; f != nil && m.cut == nil; f = f.parent {
-		if f.limited {
-			if f.fuel-m.fuel > asideFuel || len(m.undecided)-f.doubts > asideDoubts {
-				m.cut = f
-			}
-			return
-		}
+	thrift := 1 + (SetupFuel-m.fuel)/thriftFuel
+	if f := m.aside(); f != nil && ((f.fuel-m.fuel)*thrift > asideFuel || (len(m.undecided)-f.doubts)*min(thrift, 4) > asideDoubts) {
+		m.cut = f
 	}
 }
 
 // unfinishedSetup is the result of a call of set-up code that was cut short.
 func (m *Machine) unfinishedSetup(f *frame) Value {
 	fn := f.scope.fn
+	m.cuts[fn.Decl]++
 	for _, exit := range f.returns {
 		m.pc = m.Logic.Or(m.pc, exit.When)
 	}
@@ -126,6 +145,8 @@ func (m *Machine) unfinishedSetup(f *frame) Value {
 func (m *Machine) later(n *ir.Node) {
 	scope, path := m.frame.scope, m.pc
 	switch {
+	case !m.InRequest() && n.Text == "" && m.structs && !scope.file.Library && !m.matters(scope):
+		// Work in the background has no bearing on routes.
 	case !m.InRequest() && n.Text == "":
 		m.postponed = append(m.postponed, func() {
 			m.Keep(path)
@@ -189,6 +210,12 @@ func (m *Machine) Start(module *Module, asMain bool) {
 		m.Setup(func() { m.Call(main, Args{}) })
 	}
 	m.finish()
+}
+
+// Script returns a file as the module that it is when it is run as the program, whatever else has its name.
+func (m *Machine) Script(file string) *Module {
+	m.modules[m.protocol.Main] = &Module{Module: program.Module{Name: m.protocol.Main, Path: file}}
+	return m.modules[m.protocol.Main]
 }
 
 // RestartAsMain runs the statements of a module that tell whether it is the program, as if it were.

@@ -69,7 +69,11 @@ func (t *table[K]) set(m *Machine, key K, v Value) {
 		return
 	}
 	if !m.Logic.Implies(t.born, m.pc) {
-		v = m.merge([]Alt{{m.pc, m.force(v)}, {m.Logic.Without(t.born, m.pc), m.force(t.raw(key))}})
+		old := m.force(t.raw(key))
+		v = m.merge([]Alt{{m.pc, m.force(v)}, {m.Logic.Without(t.born, m.pc), old}})
+		if _, changed := old.(*Choice); changed && m.aside() != nil && t.born == logic.True {
+			v = m.loosen(v)
+		}
 	}
 	t.put(m, key, v)
 }

@@ -82,6 +82,8 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 		m.raiseUnless(m.Fresh(Unknown, "a definition lists "+callee.Name+" as a guard, but nothing shows what it demands"), &External{Name: callee.Name}, "")
 	case m.words.Is(framework.Assertion, callee.Name) && !m.structs:
 		m.raiseUnless(m.Fresh(Unknown, callee.Name+" has no definition, and may turn callers away"), &External{Name: callee.Name}, "")
+	case m.mayIdentify(callee, values) && !result.session:
+		result.Taint |= FromLibrary
 	case m.words.Is(framework.Utility, callee.Name), m.words.Is(framework.Passive, callee.Name):
 		if result.Taint == FromCaller {
 			result.Name = "" // The function's name says nothing of the caller.
@@ -98,6 +100,12 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 		result.needs = m.SignedIn() // There is nothing to look up for a caller who has no name or number.
 	}
 	return result
+}
+
+// mayIdentify reports whether a guard gives the request to unknown code that may find out who sent it.
+func (m *Machine) mayIdentify(callee *Opaque, values []Value) bool {
+	return m.bounded && !m.InHandler() && m.words.Is(framework.Identifying, program.SimpleName(callee.Name)) &&
+		!m.words.Is(framework.Passive, callee.Name) && slices.ContainsFunc(values, m.isExchange)
 }
 
 // refinesQuery reports whether a call narrows or runs a query for the caller's record, with nothing that the request chooses.

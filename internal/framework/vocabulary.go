@@ -76,6 +76,8 @@ const (
 	TokenKind Word = "token_kind"
 	// Forwarded names the members that a request or context keeps when a library makes another from it.
 	Forwarded Word = "forwarded"
+	// Identifying names a method that may find out who sent the request that it is given.
+	Identifying Word = "identifying"
 	// Secret names a setting that holds a key or password.
 	Secret Word = "secret"
 	// Filler names a call that stores its result in an argument.

@@ -53,7 +53,7 @@ func (t *trial) conclude() {
 	if t.reached == logic.False {
 		served = t.outside.content
 	}
-	if t.reached == logic.False && served == logic.False && t.m.Logic.Or(t.outside.forbidden, t.outside.toSignIn) == logic.False {
+	if t.reached == logic.False && served == logic.False && t.outside.forbidden == logic.False && t.routing != nil {
 		served = t.outside.redirected
 	}
 	if t.answered != logic.False && (t.route.Tentative || t.reached == logic.False) {
@@ -188,7 +188,7 @@ func (t *trial) requirementOf(f logic.Formula) access.Requirement {
 	// Stored data that keeps everyone out is no way in for anyone, and is left aside.
 	someone := t.eliminate(f, logic.Exists, eval.SignedIn, eval.Role, eval.Permission)
 	surely := s.And(t.eliminate(s.Or(f, s.Not(someone)), logic.ForAll, eval.State), t.eliminate(f, logic.Exists, eval.State))
-	sufficient := t.callers(t.eliminate(s.Or(surely, s.Not(t.route.Given)), logic.ForAll, eval.Unknown))
+	sufficient := t.callers(t.eliminate(s.Or(surely, s.Not(t.route.Given)), logic.ForAll, eval.State, eval.Unknown))
 	if necessary.Implies(sufficient) {
 		return necessary
 	}

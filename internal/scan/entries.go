@@ -8,6 +8,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/routes"
 )
 
 // This file finds where a program starts. It tries the entries that the project names, and then
@@ -46,8 +47,19 @@ func (r *registeredScan) startAll() error {
 		}
 		for _, entry := range r.entries(root) {
 			// Each program of a compiled language is another, though they may share the code that makes their applications.
-			if len(pending()) > 0 || r.files.Language.Protocol.Start != "" {
+			if compiled := r.files.Language.Protocol.Start != ""; compiled && r.importsCreator(entry) || !compiled && len(pending()) > 0 {
 				try(entry, startModule)
+			}
+		}
+		for _, script := range r.scripts(root) {
+			if len(pending()) > 0 || r.looksUnfinished(root) {
+				try(script, func(started *run, module *eval.Module) {
+					if path.Dir(script) == root {
+						started.machine.Start(started.machine.Script(script), false)
+					} else {
+						started.machine.RestartAsMain(module)
+					}
+				})
 			}
 		}
 		for _, file := range pending() {
@@ -59,6 +71,46 @@ func (r *registeredScan) startAll() error {
 		}
 	}
 	return r.ctx.Err()
+}
+
+// importsCreator reports whether a program's package, or one that it imports at any depth, may make an application.
+func (r *registeredScan) importsCreator(entry string) bool {
+	linker := r.files.Linker()
+	own, _ := linker.Resolve(entry, ".")
+	seen, pending := map[string]bool{path.Dir(entry): true}, slices.Clone(own)
+	for i := 0; i < len(pending); i++ {
+		if slices.Contains(r.creators, pending[i]) {
+			return true
+		}
+		for _, n := range r.files.Peek(pending[i]).Body {
+			if n.Op != ir.Import {
+				continue
+			}
+			if files, _ := linker.Resolve(pending[i], n.A.Text); len(files) > 0 && !seen[path.Dir(files[0])] {
+				seen[path.Dir(files[0])], pending = true, append(pending, files...)
+			}
+		}
+	}
+	return false
+}
+
+// scripts lists the files at the top of a project, and of its packages, that do something when they are run as the program.
+func (r *registeredScan) scripts(root string) []string {
+	const most = 6
+	main := r.files.Language.Protocol.Main
+	files := slices.DeleteFunc(r.files.Under(root), func(file string) bool {
+		inPackage := path.Dir(path.Dir(file)) == root && path.Base(file) == main+r.files.Language.Extension
+		return r.files.Linker() != nil || path.Dir(file) != root && !inPackage || notServed.MatchString(file)
+	})
+	files = r.files.Containing(files, func(text []byte) bool { return bytes.Contains(text, []byte(main)) })
+	return files[:min(len(files), most)]
+}
+
+// looksUnfinished reports whether a project's applications have routers that they do not mount, or no routes of their own.
+func (r *registeredScan) looksUnfinished(root string) bool {
+	return !slices.ContainsFunc(r.found, func(app *application) bool {
+		return app.root == root && len(app.unmounted) == 0 && slices.ContainsFunc(app.table.Routes, func(route *routes.Route) bool { return !route.Supplied })
+	})
 }
 
 // startModule loads a module as a server would, and runs it as a program if that makes no application.
@@ -259,16 +311,17 @@ func (r *registeredScan) callers(root, file string) (callers []unit) {
 	return slices.CompactFunc(callers, func(a, b unit) bool { return a.file == b.file && a.name == b.name && a.class == b.class })
 }
 
-// A leading is the functions that make an application, and the names and files of those that lead to them.
+// A leading is the functions that make an application, and the names of those that lead to them.
 type leading struct {
 	names []string
 	units []unit
-	files map[string]bool
+	// functions holds the file and name of each.
+	functions map[[2]string]bool
 }
 
 func (r *registeredScan) leadingTo(root string) *leading {
 	if r.leading[root] == nil {
-		l := &leading{files: map[string]bool{}}
+		l := &leading{functions: map[[2]string]bool{}}
 		var makers []unit
 		for _, file := range r.creators {
 			if r.rootOf(file) == root {
@@ -276,7 +329,7 @@ func (r *registeredScan) leadingTo(root string) *leading {
 			}
 		}
 		for _, u := range slices.Concat(r.ascent(root, makers)...) {
-			l.files[u.file] = true
+			l.functions[[2]string{u.file, u.name}] = true
 			l.names, l.units = append(l.names, u.calledAs(r.files.Language.Protocol.Init)), append(l.units, u)
 		}
 		l.units = l.units[:min(len(makers), len(l.units))]

@@ -105,7 +105,10 @@ func (r *registeredScan) start(root, entry string, begin func(*run)) *run {
 	p := program.NewDynamic(r.files, root, r.summaries())
 	p.Log = program.NewLog() // What a run says counts only if its applications do.
 	m := eval.New(p, r.profile)
-	m.Matters = func(file string) bool { return r.routing[file] || file == entry || r.leadingTo(root).files[file] }
+	m.Entry = entry
+	m.Matters = func(file, function string) bool {
+		return r.routing[file] || file == entry || r.leadingTo(root).functions[[2]string{file, function}]
+	}
 	started := &run{root: root, entry: entry, log: p.Log, machine: m, judge: guards.New(m, nil), registry: routes.NewRegistry(m), environment: newEnvironment(m, r.opts.Set)}
 	for _, name := range r.SettingsFiles {
 		started.environment.files = append(started.environment.files, path.Join(root, name))
