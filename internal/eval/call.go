@@ -162,12 +162,12 @@ func (m *Machine) tooDeep(fn *Func, args Args) bool {
 	active := 0
 	for f := m.frame; f != nil; f = f.parent {
 		// One function may make many of the links of a chain.
-		if other := f.scope.fn; other != nil && other.Decl == fn.Decl && (!m.linked || other.scope == fn.scope) {
+		if other := f.scope.fn; other != nil && (f.call || m.InRequest()) && other.Decl == fn.Decl && (!m.linked || other.scope == fn.scope) {
 			active++
 		}
 	}
 	if !m.InRequest() {
-		return active > 0 && m.aside() != nil // Nothing would end a recursion over an unknown value.
+		return active > 0 && m.aside() != nil || active > 2 // Nothing would end a recursion over an unknown value.
 	}
 	return active >= maxRecursion || m.handlerDepth() > openingDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
 }
@@ -209,7 +209,7 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	} else if fn.Decl.Name != "" {
 		scope.this = this
 	}
-	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line}
+	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line, call: true}
 	m.frame = f
 	entered, mark, tests, unset := m.pc, len(m.thrown), m.tests, m.unsetSettings
 	m.allowWork(f, this, args)

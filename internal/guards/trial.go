@@ -101,6 +101,8 @@ func (j *Judge) try(route *routes.Route, method, path string) verdict {
 			t.conclude()
 		}) {
 			return t.verdict
+		} else if t.reached == logic.False {
+			break
 		}
 	}
 	return verdict{method: method, readMethod: true, requirement: access.Unknown("its guards run past the interpreter's limits")}

@@ -102,7 +102,7 @@ func (r *registeredScan) scripts(root string) []string {
 		inPackage := path.Dir(path.Dir(file)) == root && path.Base(file) == main+r.files.Language.Extension
 		return r.files.Linker() != nil || path.Dir(file) != root && !inPackage || notServed.MatchString(file)
 	})
-	files = r.files.Containing(files, func(text []byte) bool { return bytes.Contains(text, []byte(main)) })
+	files = r.files.Containing(files, func(text []byte) bool { return bytes.Contains(text, []byte(strings.Trim(main, "_"))) })
 	return files[:min(len(files), most)]
 }
 

@@ -119,13 +119,15 @@ func TestRenamingTheApplicationsOwnGuardsChangesNothing(t *testing.T) {
 }
 
 func TestSourceReadsTheSameHoweverItIsSaved(t *testing.T) {
-	files := readTree(t, "../../examples")
-	saved := fstest.MapFS{}
-	for name, file := range files {
-		saved["my été/"+name] = &fstest.MapFile{Data: []byte("\ufeff" + strings.ReplaceAll(string(file.Data), "\n", "\r\n"))}
-	}
-	if diff := cmp.Diff(rowsOf(scanFiles(t, files, nil)), rowsOf(scanFiles(t, saved, nil))); diff != "" {
-		t.Errorf("(-clean +saved):\n%s", diff)
+	for _, dir := range []string{"examples", "conformance/apps/flask", "conformance/apps/express", "conformance/apps/nestjs", "conformance/apps/gin"} {
+		files := readTree(t, "../../"+dir)
+		saved := fstest.MapFS{}
+		for name, file := range files {
+			saved["my été/"+name] = &fstest.MapFile{Data: []byte("\ufeff" + strings.ReplaceAll(string(file.Data), "\n", "\r\n"))}
+		}
+		if diff := cmp.Diff(rowsOf(scanFiles(t, files, nil)), rowsOf(scanFiles(t, saved, nil))); diff != "" {
+			t.Errorf("%s (-clean +saved):\n%s", dir, diff)
+		}
 	}
 }
 

@@ -228,11 +228,11 @@ func importOf(n syntax.Node) *ir.Node {
 		var lowered *ir.Node
 		switch {
 		case item.Kind() == "wildcard_import":
-			lowered = n.IR(ir.Import, "*", n.IR(ir.Str, from.Text()))
+			lowered = n.IR(ir.Import, "*", n.IR(ir.Str, dotted(from)))
 		case item.Role() != "name":
 			continue
 		case from.Exists():
-			lowered = n.IR(ir.Import, name, n.IR(ir.Str, from.Text()), n.IR(ir.Str, name))
+			lowered = n.IR(ir.Import, name, n.IR(ir.Str, dotted(from)), n.IR(ir.Str, name))
 		case alias != "":
 			lowered = n.IR(ir.Import, alias, n.IR(ir.Str, name))
 		default:
@@ -250,3 +250,6 @@ func importOf(n syntax.Node) *ir.Node {
 	}
 	return imports
 }
+
+// dotted is the name of a module, without the spaces that may stand around its dots.
+func dotted(n syntax.Node) string { return strings.Join(strings.Fields(n.Text()), "") }

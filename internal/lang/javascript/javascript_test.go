@@ -1,0 +1,59 @@
+package javascript
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/whocan-dev/whocan/internal/ir"
+)
+
+func lowered(t *testing.T, name, text string) (*ir.File, string) {
+	t.Helper()
+	file, err := Language.Lower(name, []byte(text))
+	if err == nil {
+		err = ir.Validate(file)
+	}
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	var printed []string
+	for _, n := range file.Body {
+		printed = append(printed, n.String())
+	}
+	return file, strings.Join(printed, " ")
+}
+
+func TestTypesLeaveNoTrace(t *testing.T) {
+	for typed, plain := range map[string]string{
+		`const a = (b as C)!.d satisfies E`:     `const a = b.d`,
+		`f<T>(a)`:                               `f(a)`,
+		`interface I { a: B }; type T = I; f()`: `f()`,
+		`declare let b: B`:                      ``,
+	} {
+		_, got := lowered(t, "f.ts", typed)
+		if _, want := lowered(t, "f.js", plain); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", typed, got, want)
+		}
+	}
+}
+
+func TestSyntaxErrorIsLocated(t *testing.T) {
+	if file, _ := lowered(t, "f.js", "f()\nconst = )\n"); len(file.Broken) == 0 || file.Broken[0] != 2 {
+		t.Errorf("broken lines %v", file.Broken)
+	}
+}
+
+func TestLower(t *testing.T) {
+	for _, c := range [][2]string{
+		{`a !== b && !c`, `(and (not (binary == a b)) (not c))`},
+		{`f(...a, {b, c: 1})`, `(call f (spread a) (mapping (pair "b" b) (pair "c" 1)))`},
+		{"f(`/${a}/b`)", `(call f (template "/" a "/b"))`},
+		{`import a, {b as c} from './m'`, `(import a "./m" "default") (import c "./m" "b") (import "./m")`},
+		{`for (const a of b) f(a)`, `(foreach values (declare a) b (block (call f a)))`},
+		{`try { a() } catch (e) { throw e }`, `(try (block (call a)) (catch #1 (block scoped (assign (declare e) #1) (block (throw e)))))`},
+	} {
+		if file, got := lowered(t, "f.js", c[0]); got != c[1] || file.Broken != nil {
+			t.Errorf("%s:\n got %s %v\nwant %s", c[0], got, file.Broken, c[1])
+		}
+	}
+}
