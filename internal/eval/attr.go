@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 )
 
@@ -23,6 +24,8 @@ func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
 			if alt.Value == (Nil{}) && m.dependsOnSignIn(alt.When) {
 				absent := m.Logic.Without(alt.When, m.SignedIn())
 				m.raiseUnless(m.Logic.Not(absent), m.fault(m.protocol.MissingAttribute), "this fails for an anonymous caller, who has no user")
+			} else if alt.Value == (Nil{}) && m.bounded && m.avoidable(alt.When) {
+				m.raiseUnless(m.Logic.Not(alt.When), m.fault(m.protocol.MissingAttribute), "")
 			}
 		}
 		v = m.narrow(v)
@@ -36,6 +39,16 @@ func (m *Machine) eachPresent(v Value, f func(Value) Value) Value {
 		}
 		return f(v)
 	})
+}
+
+// avoidable reports whether every caller on this path can keep a condition from holding, by their data or their roles.
+func (m *Machine) avoidable(condition logic.Formula) bool {
+	return m.Logic.Implies(m.pc, m.Logic.Eliminate(m.Logic.Without(m.pc, condition), func(id logic.Atom) logic.Fate {
+		if kind := m.Atom(id).Kind; kind == Data || kind == Ownership || kind == Role || kind == Permission {
+			return logic.Exists
+		}
+		return logic.Keep
+	}))
 }
 
 // dependsOnSignIn reports whether a condition holds for every anonymous caller on this path, and not for all others.
@@ -157,6 +170,15 @@ func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
 	if m.declared {
 		return missing{}
 	}
+	if o.from != nil && m.words.Is(framework.Forwarded, name) {
+		return m.Attr(o.from, name)
+	}
+	if o.class == nil && o.subject != nil && m.bounded && !m.structs && o.Taint&FromCaller != 0 && (o.called || o.owner == nil) {
+		// A record that was looked up for the caller has its model's own methods.
+		if fn, ok := m.classAttr(m.Order(o.subject), name).(*Func); ok && !fn.Library() {
+			return m.bind(fn, o, o.subject)
+		}
+	}
 	if o.class == nil {
 		return m.storedDefault(o.subject, o.Taint, name)
 	}
@@ -164,13 +186,20 @@ func (m *Machine) opaqueLookup(o *Opaque, name string) Value {
 		return m.typedMember(o, name)
 	}
 	found := m.classAttr(m.Order(o.class), name)
-	if _, field := found.(*Opaque); field || found == (missing{}) {
+	if _, field := found.(*Opaque); field || found == (missing{}) || m.bounded && !isFunction(found) && m.declaresField(o.class, name) {
 		return missing{}
 	}
 	if object, ok := found.(*Object); ok && m.open(object.Class) {
 		return missing{}
 	}
 	return m.bind(found, o, o.class)
+}
+
+// declaresField reports whether a class gives a name a type, so that its value there is only a default.
+func (m *Machine) declaresField(class *Class, name string) bool {
+	return slices.ContainsFunc(m.Order(class), func(c *Class) bool {
+		return slices.ContainsFunc(c.Decl.Fields, func(field *ir.Var) bool { return field.Name == name })
+	})
 }
 
 // storedDefault takes a field of a record of settings, which no request selects, to
@@ -254,7 +283,7 @@ func (m *Machine) classMember(c, after *Class, name string) Value {
 		}
 		return found
 	case *Opaque:
-		if found.subject == nil && found.Taint == FromSetup && found.present && m.open(c) {
+		if found.subject == nil && found.Taint == FromSetup && (found.present || m.bounded && found.library) && m.open(c) {
 			return missing{}
 		}
 		return m.enumMember(c, name, found)

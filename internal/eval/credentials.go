@@ -15,8 +15,10 @@ func credentialPrimitives() map[string]Primitive {
 	return map[string]Primitive{
 		"sent": each(sent),
 		// credential is one that the caller sends in a way that only a summary can tell.
-		"credential":   each(func(m *Machine, a Args) Value { return m.sentAs("credential", a.Text(0), true) }),
-		"isCredential": whole(func(m *Machine, a Args) Value { return BoolOf(m.taintOf(a.arg(0), 0)&FromCredential != 0 || carried(a.arg(0))) }),
+		"credential": each(func(m *Machine, a Args) Value { return m.sentAs("credential", a.Text(0), true) }),
+		"isCredential": whole(func(m *Machine, a Args) Value {
+			return BoolOf(m.taintOf(a.arg(0), 0)&FromCredential != 0 || carried(a.arg(0)))
+		}),
 		// ofMember tells whether a value may hold the caller's roles or permissions.
 		"ofMember": each(func(m *Machine, a Args) Value {
 			o, ok := a.At(0).(*Opaque)
@@ -34,9 +36,16 @@ func credentialPrimitives() map[string]Primitive {
 			}
 			return m.branch(m.SignedIn(), func() Value { return m.sessionEntry(name) }, func() Value { return Nil{} })
 		}),
-		"failure":  whole(func(m *Machine, _ Args) Value { return m.newFailure(libraryFailure) }),
-		"serving":  whole(func(m *Machine, _ Args) Value { return BoolOf(m.InRequest()) }),
-		"handling": whole(func(m *Machine, _ Args) Value { return BoolOf(m.InHandler()) }),
+		// claims is the caller, as a verified token describes them.
+		"claims": whole(func(m *Machine, _ Args) Value {
+			caller := m.Caller(nil)
+			caller.claims = true
+			return caller
+		}),
+		"failure":   whole(func(m *Machine, _ Args) Value { return m.newFailure(libraryFailure) }),
+		"isFailure": each(func(m *Machine, a Args) Value { return BoolOf(m.isFailure(a.arg(0))) }),
+		"serving":   whole(func(m *Machine, _ Args) Value { return BoolOf(m.InRequest()) }),
+		"handling":  whole(func(m *Machine, _ Args) Value { return BoolOf(m.InHandler()) }),
 		"fill": whole(func(m *Machine, a Args) Value {
 			return m.Each(a.arg(1), func(source Value) Value {
 				if o, ok := source.(*Opaque); ok {
@@ -57,7 +66,7 @@ func sent(m *Machine, a Args) Value {
 		name = program.SimpleName(o.Name) // A name that is a setting is known by that of the setting.
 	}
 	place, words := a.Text(0), m.words
-	credential := words.Is(framework.Credential, name) ||
+	credential := words.Is(framework.Credential, name) && place != "path" ||
 		(place != "query" || !m.InHandler()) && words.Is(framework.GuardCredential, place+":"+name)
 	return m.sentAs(place, strings.ToLower(name), credential && !words.Is(framework.NoCredential, name))
 }
@@ -67,6 +76,7 @@ func (m *Machine) sentAs(place, name string, credential bool) *Opaque {
 	if m.inputs[key] == nil {
 		m.inputs[key] = m.Input("").attr(name)
 		m.inputs[key].carried = slices.Contains([]string{"header", "cookie", "session"}, place) && !m.words.Is(framework.NoCredential, name)
+		m.inputs[key].present = place == "path"
 		if credential {
 			m.inputs[key].Taint |= FromCredential
 		}
@@ -96,7 +106,7 @@ func (m *Machine) sessionEntry(name string) *Opaque {
 
 // identifies notes that o has been compared with a credential, so that the stored record which holds it is the caller's.
 func (o *Opaque) identifies() {
-	if o != nil && o.Taint == 0 && o.owner != nil {
+	if o != nil && o.owner != nil && (o.Taint == 0 || o.Taint == FromSetup && o.owner.among != nil) {
 		o.owner.Taint, o.owner.Name, o.owner.attrs = FromCaller, "", nil
 	}
 }

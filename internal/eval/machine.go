@@ -23,9 +23,11 @@ import (
 
 // The limits of interpretation. Fuel is counted in nodes visited and formula steps.
 const (
-	SetupFuel     = 30_000_000
-	RequestFuel   = 400_000
-	setupSteps    = 5_000_000
+	SetupFuel   = 30_000_000
+	RequestFuel = 400_000
+	setupSteps  = 5_000_000
+	// programSteps is how many times more steps a whole program may take, since it is one piece of set-up code.
+	programSteps  = 6
 	requestSteps  = 1_000_000
 	stepsPerFuel  = 8
 	maxDepth      = 300
@@ -78,12 +80,14 @@ type Machine struct {
 	inputs                      map[string]*Opaque
 	// unsetSettings counts the stored settings that were taken to be absent.
 	unsetSettings int
-	symbols       map[string]Value
-	modules       map[string]*Module
-	classes       map[*ir.Class]*Class
-	fileScopes    map[*ir.File]*Scope
-	types         map[typeKey]Value
-	annotated     map[*ir.Annotation]*Annotation
+	// LastSetting is the key of the last that a request read, and FreeSetting that of one which may have any value.
+	LastSetting, FreeSetting string
+	symbols                  map[string]Value
+	modules                  map[string]*Module
+	classes                  map[*ir.Class]*Class
+	fileScopes               map[*ir.File]*Scope
+	types                    map[typeKey]Value
+	annotated                map[*ir.Annotation]*Annotation
 }
 
 // state is what set-up code, when a request needs it, starts afresh.
@@ -119,6 +123,8 @@ type frame struct {
 	// lastTest, if not 0, is the count of tests past which the call is cut short.
 	lastTest int
 	related  bool
+	// call is false of the frame of a block.
+	call bool
 	// opaqueToSites hides the frames below from Site, once the request has passed them.
 	opaqueToSites bool
 	allowance
@@ -175,7 +181,11 @@ func (m *Machine) Setup(do func()) {
 			m.fuel = m.setupFuel
 		}
 	}()
-	if !m.attempt(setupSteps, do) {
+	steps := setupSteps
+	if m.bounded {
+		steps *= programSteps
+	}
+	if !m.attempt(steps, do) {
 		m.observer = nil
 		m.abandon()
 	}
@@ -254,7 +264,7 @@ func (m *Machine) spend() bool {
 	m.fuel, m.work = m.fuel-1-steps, m.work+steps*stepsPerFuel
 	if m.fuel < 0 {
 		m.abandon()
-	} else if m.bounded && m.epoch == 0 && m.fuel%checkEvery == 0 {
+	} else if m.bounded && m.epoch == 0 {
 		m.cutAside()
 	}
 	return m.fuel >= 0

@@ -175,9 +175,15 @@ func (m *Machine) importOf(n *ir.Node) {
 	source := m.external(name)
 	if _, unseen := source.(*External); unseen && !scope.file.Library {
 		top, _, _ := strings.Cut(name, ".")
-		if parent := m.Module(top); name != n.A.Text || parent != nil && !parent.Library {
+		if parent := m.Module(top); name != n.A.Text || parent != nil && !parent.Library && (!m.bounded || m.Program.ModuleUnder(m.Program.Root(), top) != "") {
 			m.missingModule(name)
 		}
+	}
+	if own := m.Module(name); m.bounded && own == scope.module && own.Package && n.B != nil && own.scope.vars.find(n.B.Text) < 0 && m.Module(name+"."+n.B.Text) != nil {
+		// A package imports one of its own modules.
+		m.importEagerly(name, n.B)
+		m.setName(n.Text, m.Module(name+"."+n.B.Text))
+		return
 	}
 	defer m.importForEffect(scope, n, name)
 	switch module, _ := source.(*Module); {

@@ -58,7 +58,7 @@ func (m *Machine) allowTests(f *frame, this Value, args Args) {
 		if m.handlerDepth() < 2 {
 			return
 		}
-	case m.bounded && m.tests < linkTests && (f.parent.scope.file.Library || slices.ContainsFunc(args.Positional, m.isExchange)):
+	case m.bounded && m.tests < linkTests && (f.parent.scope.file.Library || slices.ContainsFunc(args.all(), m.isExchange)):
 		return
 	case fn.Wrapped != nil, m.Profile.Hooks[fn.Decl.Name] != "", f.parent.scope.file.Library && fn.binding == bindInstance, f.parent.scope.fn == nil:
 		return
@@ -80,6 +80,11 @@ func (m *Machine) bearsOnCaller(v Value) bool {
 // isExchange reports whether a value is the request, or an object that holds it.
 func (m *Machine) isExchange(v Value) bool {
 	isRequest := func(v Value) bool { return m.marked(v, requestMark) }
+	if made, ok := v.(*Opaque); ok {
+		return m.mayBeMarked(made.from, requestMark)
+	} else if _, ok := v.(*Choice); ok {
+		return m.linked && m.mayBeMarked(v, requestMark)
+	}
 	o, _ := v.(*Object)
 	return o != nil && (isRequest(o) || slices.ContainsFunc(o.fields.values, isRequest))
 }
@@ -137,7 +142,7 @@ func (m *Machine) unfinished(f *frame, from []Value) Value {
 	case m.InHandler():
 		result.Taint = result.Taint&FromCaller | FromRequest
 	case f.related:
-		result.Taint = FromLibrary
+		result.Taint = result.Taint&FromCredential | FromLibrary
 	case result.Taint == FromSetup:
 		result.Taint = 0
 	}

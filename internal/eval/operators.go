@@ -99,7 +99,7 @@ func (m *Machine) equal(a, b Value) logic.Formula {
 		if y, ok := b.(*Object); ok && y.Constant != "" {
 			return logic.False
 		}
-		if m.marked(a, anonymousMark) && m.marked(b, anonymousMark) {
+		if m.marked(a, anonymousMark) && m.marked(b, anonymousMark) || m.structs && classOf(b) == x.Class && !x.Class.Library() && len(x.Class.Decl.Fields) == 0 {
 			return logic.True
 		}
 	case *Bound:
@@ -147,6 +147,11 @@ func (m *Machine) compared(a, b Value, prefix bool) {
 func (m *Machine) binary(operator string, a, b Value) Value {
 	switch operator {
 	case "==", "is":
+		if column, ok := a.(*Opaque); ok && operator == "==" && m.bounded && !m.linked && column.subject != nil && column.Taint == FromSetup && m.open(column.subject) {
+			condition := m.Unknown(column.Name, b) // A model's column makes a part of a query.
+			condition.subject = column.subject
+			return condition
+		}
 		return Bool(m.Equal(a, b))
 	case "in":
 		return Bool(m.contains(b, a))

@@ -8,6 +8,9 @@ import (
 
 // This file follows calls that have several results, and errors that are values.
 
+// errorMethod is the method that makes a value an error.
+const errorMethod = "Error"
+
 // A failure is the sort of an error that is not known in detail.
 type failure uint8
 
@@ -22,6 +25,14 @@ const (
 
 func (m *Machine) newFailure(sort failure) *Opaque {
 	return &Opaque{Name: "an error", Taint: FromRequest, present: true, failure: sort}
+}
+
+func (m *Machine) isFailure(v Value) bool {
+	if o, ok := v.(*Object); ok {
+		return isFunction(m.lookup(o, errorMethod)) && !m.marked(o, requestMark)
+	}
+	o, ok := v.(*Opaque)
+	return ok && o.failure != noFailure
 }
 
 // sameFailure compares an error with a value, if that can be done.
@@ -206,6 +217,9 @@ func (m *Machine) hasType(v Value, s shape) logic.Formula {
 	case *Opaque:
 		if v.failure != noFailure {
 			return m.Fresh(Data, "the type of an error")
+		}
+		if s.named != nil && !isInterface && s.named.scope.vars.find(errorMethod) >= 0 && v.Taint&FromCaller != 0 {
+			return logic.False
 		}
 		if v.Taint == FromCaller && v.needs == logic.False {
 			return logic.True

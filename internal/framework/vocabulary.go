@@ -64,6 +64,20 @@ const (
 	NoCredential Word = "no_credential"
 	// SessionUser names an entry of a session that describes the signed-in user.
 	SessionUser Word = "session_user"
+	// Identifier names the field by which a user's record is sought.
+	Identifier Word = "identifier"
+	// SignIn matches the path of a sign-in page or request.
+	SignIn Word = "sign_in"
+	// SessionStore names a library that reads the session of the request that it is given.
+	SessionStore Word = "session_store"
+	// Registers names the methods by which routes are added to a router.
+	Registers Word = "registers"
+	// TokenKind matches the values by which a token says what it is for, which are no roles.
+	TokenKind Word = "token_kind"
+	// Forwarded names the members that a request or context keeps when a library makes another from it.
+	Forwarded Word = "forwarded"
+	// Identifying names a method that may find out who sent the request that it is given.
+	Identifying Word = "identifying"
 	// Secret names a setting that holds a key or password.
 	Secret Word = "secret"
 	// Filler names a call that stores its result in an argument.

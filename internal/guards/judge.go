@@ -62,6 +62,7 @@ func New(m *eval.Machine, routing *framework.Routing) *Judge {
 func (j *Judge) Endpoints(table *routes.Table, progress func(done int) error) ([]matrix.Endpoint, error) {
 	j.table = table
 	var endpoints []matrix.Endpoint
+	listed := map[string]int{}
 	for i, route := range table.Routes {
 		if err := progress(i); err != nil {
 			return nil, err
@@ -75,7 +76,14 @@ func (j *Judge) Endpoints(table *routes.Table, progress func(done int) error) ([
 				inert.Method, inert.Route = endpoint.Method, endpoint.Route
 				j.Inert = append(j.Inert, inert)
 			}
-			endpoints = append(endpoints, endpoint)
+			// Code may register a route in several ways, of which the settings or the request choose one.
+			key := endpoint.Method + " " + endpoint.Route
+			if at, again := listed[key]; !again || j.routing != nil || route.Unresolved && endpoints[at].Location != endpoint.Location {
+				listed[key], endpoints = len(endpoints), append(endpoints, endpoint)
+			} else if earlier := endpoints[at].Requirement; !endpoint.Requirement.Implies(earlier) {
+				endpoint.Requirement = access.Any(earlier, endpoint.Requirement)
+				endpoints[at] = endpoint
+			}
 		}
 	}
 	dropAccountStates(endpoints, j.m)
@@ -135,7 +143,7 @@ func (j *Judge) overPaths(route *routes.Route, method string) verdict {
 			result.requirement = access.Any(result.requirement, access.Unknown("too many rules cover only a part of this route"))
 			break
 		}
-		v := j.try(route, method, path)
+		v := j.trySwitchedOn(route, method, path)
 		if i == 0 {
 			result = v
 		} else {
@@ -149,6 +157,25 @@ func (j *Judge) overPaths(route *routes.Route, method string) verdict {
 		}
 	}
 	return result
+}
+
+// trySwitchedOn is try, except that a route which a stored setting switches off is judged for the most open value of that setting.
+func (j *Judge) trySwitchedOn(route *routes.Route, method, path string) verdict {
+	m := j.m
+	m.LastSetting = ""
+	off := j.try(route, method, path)
+	if !off.switchedOff || m.LastSetting == "" {
+		return off
+	}
+	m.FreeSetting = m.LastSetting
+	defer func() { m.FreeSetting = "" }()
+	on := j.try(route, method, path)
+	if on.switchedOff {
+		return off
+	}
+	m.Program.Log.Once(matrix.Assumed, route.Site, "The default of the stored setting %s switches some routes off. They are judged as if it switched them on.", m.FreeSetting)
+	on.evidence = append(on.evidence, matrix.Step{Note: "this holds once the stored setting " + m.FreeSetting + " switches the route on"})
+	return on
 }
 
 // widen adds the verdict on a part of a route to that on the rest.

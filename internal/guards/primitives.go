@@ -36,6 +36,13 @@ var primitives = map[string]primitive{
 		}
 		return variables
 	}},
+	// routeTakes is false of a name that is surely none of the route's variables.
+	"routeTakes": {run: func(t *trial, a eval.Args) eval.Value {
+		name, known := a.At(0).(string)
+		return eval.BoolOf(!known || t.route.Inexact || t.route.Unresolved || slices.ContainsFunc(t.route.Forms, func(form urlpath.Pattern) bool {
+			return slices.Contains(form.Variables(), name) || strings.Contains(form.String(), "{*")
+		}))
+	}},
 	"handler": {run: (*trial).expect},
 	// handle calls a function as the handler, whatever it is.
 	"handle": {run: func(t *trial, a eval.Args) eval.Value {
@@ -60,6 +67,11 @@ var primitives = map[string]primitive{
 		if a.At(0) == eval.True && t.inHandler && !s.Implies(t.m.Path(), s.Or(o.refused, o.redirected)) {
 			t.leaked = s.Or(t.leaked, t.m.Path())
 		}
+		return eval.Nil{}
+	}},
+	// served says that the route's work has been done before its handler is reached.
+	"served": {run: func(t *trial, _ eval.Args) eval.Value {
+		t.answered, t.leaked = t.m.Logic.Or(t.answered, t.m.Path()), t.m.Logic.Or(t.leaked, t.m.Path())
 		return eval.Nil{}
 	}},
 	"layersFor": {run: func(t *trial, a eval.Args) eval.Value {

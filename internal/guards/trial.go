@@ -25,6 +25,8 @@ type trial struct {
 	path  string
 	// guessed is true if the handler met values that are not known.
 	guessed bool
+	// lost is true if code that may have identified the caller was not followed.
+	lost bool
 	// signsOut is true if the handler may end the caller's session.
 	signsOut bool
 	// passedOn is true if the handler may hand the request to a later one.
@@ -60,6 +62,8 @@ type outcome struct {
 	// complained is the part that finds fault with the request or the server.
 	complained logic.Formula
 	notAllowed logic.Formula
+	// toSignIn is the part of redirected that is sent to sign in.
+	toSignIn logic.Formula
 }
 
 // A step is a test of the caller, or a remark.
@@ -97,6 +101,8 @@ func (j *Judge) try(route *routes.Route, method, path string) verdict {
 			t.conclude()
 		}) {
 			return t.verdict
+		} else if t.reached == logic.False {
+			break
 		}
 	}
 	return verdict{method: method, readMethod: true, requirement: access.Unknown("its guards run past the interpreter's limits")}
@@ -175,18 +181,22 @@ func (t *trial) respond(status int, location eval.Value) {
 		if strings.Trim(t.m.TextOf(location), eval.Hole) != "" || !t.inHandler {
 			o.redirected = s.Or(o.redirected, path)
 		}
+		if t.routing == nil && t.m.Profile.Vocabulary.Is(framework.SignIn, t.m.TextOf(location)) {
+			o.toSignIn = s.Or(o.toSignIn, path)
+		}
 	}
 }
 
 // Handle implements eval.Observer. The request ends with its handler, since nothing after it can undo its work.
 func (t *trial) Handle(call func() eval.Value) eval.Value {
 	t.reached = t.m.Logic.Or(t.reached, t.m.Path())
-	if eval.IsUnknown(t.handler) && t.m.Profile.Vocabulary.Is(framework.Passive, eval.NameOf(t.handler)) {
+	switch {
+	case eval.IsUnknown(t.handler) && t.m.Profile.Vocabulary.Is(framework.Passive, eval.NameOf(t.handler)):
 		call = func() eval.Value { return eval.Nil{} }
-	} else if eval.IsUnknown(t.handler) {
+	case eval.IsUnknown(t.handler):
 		t.maybeRefuse(cmp.Or(eval.NameOf(t.handler), "the view")+" has no definition, so who may call it is not known", t.route.Site)
 		call = func() eval.Value { return eval.Nil{} }
-	} else if t.shallow {
+	case t.shallow:
 		t.m.Keep(t.m.FreshAt(eval.Unknown, "the handler is too intricate for its own checks to be followed", t.route.Site))
 		call = func() eval.Value { return eval.Nil{} }
 	}
@@ -211,6 +221,7 @@ func (t *trial) Acted(write bool) {
 // Cut implements eval.Observer. What a view's guard did not finish may have turned the caller away.
 // Middleware is not suspected so, since most of it only loads the user.
 func (t *trial) Cut(name string, related bool) {
+	t.lost = t.lost || related
 	if t.Acted(false); related && !t.inHandler && t.stages == 0 {
 		t.maybeRefuse(name+" is too intricate to follow, and may turn callers away", t.m.Site())
 	}
@@ -235,6 +246,7 @@ func (t *trial) Unseen(name string, at matrix.Location) {
 	if reason := t.suspect(name); reason != "" {
 		t.maybeRefuse(reason, at)
 	} else if !t.inHandler && !t.m.Profile.Vocabulary.Is(framework.Passive, name) {
+		t.lost = true
 		t.m.Program.Log.Once(matrix.Assumed, at, "%s has no definition, and is taken to let every caller through.", name)
 	}
 }

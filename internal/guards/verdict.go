@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/access"
@@ -28,6 +29,8 @@ type verdict struct {
 	class   *eval.Class
 	// notAllowed is true if the route does not take the method, and idle if its handler does no work for anyone.
 	notAllowed, idle bool
+	// switchedOff is true if no request gets through.
+	switchedOff bool
 	// answers is true if the route's own code answers some caller with content.
 	answers bool
 	// readMethod and readPath tell whether another method or path could fare otherwise.
@@ -50,7 +53,7 @@ func (t *trial) conclude() {
 	if t.reached == logic.False {
 		served = t.outside.content
 	}
-	if t.reached == logic.False && served == logic.False && t.outside.forbidden == logic.False {
+	if t.reached == logic.False && served == logic.False && t.outside.forbidden == logic.False && t.routing != nil {
 		served = t.outside.redirected
 	}
 	if t.answered != logic.False && (t.route.Tentative || t.reached == logic.False) {
@@ -61,7 +64,10 @@ func (t *trial) conclude() {
 	t.answers = t.answered != logic.False || worked && !t.passedOn
 	t.weigh(served)
 	t.requirement = t.requirementOf(served)
-	if served == logic.False && !t.refusesAll() {
+	if t.switchedOff = served == logic.False; t.switchedOff && t.refusesAll() && t.routing == nil && (t.lost || t.route.Unserved) {
+		// Code that refuses everyone is seldom written, so the analysis has more likely lost its way.
+		t.requirement = access.All(access.Authenticated(), access.Unknown("no way through its guards was found, though not all the code in front of it could be followed"))
+	} else if t.switchedOff && !t.refusesAll() {
 		t.requirement = access.Unknown("no request reaches the handler with the default settings, so who could is not known")
 	}
 	for _, id := range s.Atoms(served) {
@@ -80,7 +86,8 @@ func (t *trial) served() logic.Formula {
 		served = s.Or(served, t.inside.redirected)
 	}
 	if served == logic.False {
-		return s.Without(t.inside.redirected, t.inside.refused)
+		redirected := s.Without(t.inside.redirected, t.inside.refused)
+		return cmp.Or(s.Without(redirected, t.inside.toSignIn), redirected)
 	}
 	return served
 }
@@ -88,7 +95,7 @@ func (t *trial) served() logic.Formula {
 // refusesAll reports whether every signed-in caller is told that they are forbidden, or fails a declared guard.
 func (t *trial) refusesAll() bool {
 	s := t.m.Logic
-	return s.Implies(s.And(t.route.Given, t.m.SignedIn()), s.Or(t.inside.forbidden, t.outside.forbidden))
+	return s.Implies(s.And(t.route.Given, t.m.SignedIn()), s.Or(t.inside.forbidden, s.Or(t.outside.forbidden, t.outside.toSignIn)))
 }
 
 // weigh settles the atoms whose meaning depends on what they decide.
@@ -110,6 +117,14 @@ func (t *trial) weigh(served logic.Formula) {
 			})
 		}
 		if kind == eval.Foreign && t.routing == nil && !t.decidesAccess(id, with(t.reached, logic.Exists)) {
+			continue
+		}
+		if kind == eval.State && t.routing == nil && !slices.Contains(s.Atoms(t.reached), id) {
+			// Stored data for which a handler only finds fault with the request decides nothing about callers.
+			kept := s.Or(t.inside.forbidden, t.inside.redirected)
+			if s.And(with(served, logic.SetTrue), with(s.Without(kept, served), logic.SetFalse)) == logic.False && s.And(with(served, logic.SetFalse), with(s.Without(kept, served), logic.SetTrue)) == logic.False {
+				t.kinds[id] = eval.Data
+			}
 			continue
 		}
 		forbids := s.Without(with(forbidden, logic.SetFalse), with(forbidden, logic.SetTrue)) != logic.False
@@ -173,7 +188,7 @@ func (t *trial) requirementOf(f logic.Formula) access.Requirement {
 	// Stored data that keeps everyone out is no way in for anyone, and is left aside.
 	someone := t.eliminate(f, logic.Exists, eval.SignedIn, eval.Role, eval.Permission)
 	surely := s.And(t.eliminate(s.Or(f, s.Not(someone)), logic.ForAll, eval.State), t.eliminate(f, logic.Exists, eval.State))
-	sufficient := t.callers(t.eliminate(s.Or(surely, s.Not(t.route.Given)), logic.ForAll, eval.Unknown))
+	sufficient := t.callers(t.eliminate(s.Or(surely, s.Not(t.route.Given)), logic.ForAll, eval.State, eval.Unknown))
 	if necessary.Implies(sufficient) {
 		return necessary
 	}

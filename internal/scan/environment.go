@@ -14,7 +14,7 @@ import (
 )
 
 // environmentPrimitives are the names that an environment adds.
-var environmentPrimitives = []string{"environment", "given", "configured"}
+var environmentPrimitives = []string{"environment", "given", "configured", "readSettings"}
 
 // An environment lets summaries read the user's values, as environment variables and as settings.
 type environment struct {
@@ -48,6 +48,17 @@ func newEnvironment(m *eval.Machine, set map[string]string) *environment {
 		}
 		return value
 	}})
+	m.Define("readSettings", eval.Primitive{Run: func(_ *eval.Machine, a eval.Args) eval.Value {
+		file, rooted := strings.CutPrefix(a.Text(0), "/")
+		if !rooted {
+			file = path.Join(m.Program.Root(), file)
+		}
+		if !m.Program.Tree.Has(file) {
+			return eval.False
+		}
+		e.files, e.loaded = append([]string{file}, e.files...), nil
+		return eval.True
+	}})
 	return e
 }
 
@@ -67,8 +78,9 @@ func (e *environment) variable(m *eval.Machine, a eval.Args) eval.Value {
 		return value
 	} else if !known {
 		return nil
+	} else if name != "" {
+		e.unset[name] = true
 	}
-	e.unset[name] = true
 	return m.Unset(name)
 }
 
@@ -98,7 +110,10 @@ func (e *environment) configured(keys []string, fallback eval.Value) eval.Value 
 			return value
 		}
 	}
-	if e.unset[keys[0]] = true; fallback == (eval.Nil{}) {
+	if keys[0] == strings.ToUpper(keys[0]) && keys[0] != strings.ToLower(keys[0]) {
+		e.unset[keys[0]] = true
+	}
+	if fallback == (eval.Nil{}) {
 		return e.m.Unset(keys[0])
 	}
 	return fallback
