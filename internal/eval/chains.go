@@ -144,11 +144,24 @@ func (m *Machine) handsTo(handler Value, method string) (callees []Value) {
 		if callee.Op == ir.Attr && (callee.Text == method || m.prototypes && (callee.Text == "call" || callee.Text == "apply")) {
 			callee = callee.A
 		}
-		if v := m.peek(scope, callee); m.isHeld(scope, callee) && m.mayHandle(v, method) && len(n.List) >= m.leastArguments(fn, n) {
+		if v := m.peek(scope, callee); m.isHeld(scope, callee) && m.mayHandle(v, method) && !m.takesOnlyData(v) && len(n.List) >= m.leastArguments(fn, n) {
 			callees = append(callees, v)
 		}
 	})
 	return callees
+}
+
+// takesOnlyData reports whether a function's types show that it cannot be given a request.
+func (m *Machine) takesOnlyData(v Value) bool {
+	fn := funcOf(v)
+	if !m.structs || fn == nil || fn.Library() {
+		return false
+	}
+	params := fn.Decl.Params
+	if fn.Decl.Receiver != "" {
+		params = params[1:]
+	}
+	return !slices.ContainsFunc(params, func(p *ir.Var) bool { return m.kind(m.shapeOf(fn.scope, p.Type)) == "" })
 }
 
 // leastArguments is how many arguments a call must have to hand a function's request on.
