@@ -50,7 +50,7 @@ var caseRules = []caseRule{
 	},
 	{
 		"request-error", "Errors, which show neither access nor refusal",
-		"Mend what fails, or list the endpoint under skip.",
+		"Mend what fails, give the endpoint another body under requests, or list it under skip.",
 		"warning", "", func(c *verify.Case) bool { return c.Verdict == verify.Error },
 	},
 	{

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,10 +104,18 @@ func (p *Plan) schedule() (schedule [stages][]*trial) {
 	by(reads, func(t *trial) [4]int {
 		return [4]int{ordinal(t.caller.index > 0), ordinal(t.caller.index > 0 && !t.Allow)}
 	})
-	// Parts go before the resource that holds them, and single resources before whole collections.
+	// A single resource goes before a collection, which may hold it under any path, and parts before the resource that has them.
 	// A doubtful delete of another's resource goes while that is still there.
+	holders := map[string]bool{}
+	for _, t := range schedule[allowedDeletes] {
+		for shape := path.Dir(path.Clean(t.group.source.Shape())); shape != "/" && shape != "."; shape = path.Dir(shape) {
+			holders[shape] = true
+		}
+	}
 	by(allowedDeletes, func(t *trial) [4]int {
-		return [4]int{ordinal(!t.tentative), ordinal(len(t.stocks) == 0), -strings.Count(strings.TrimSuffix(t.group.Route, "/"), "/"), ordinal(t.Ownership == Other)}
+		shape := path.Clean(t.group.source.Shape())
+		reach := ordinal(len(t.stocks) == 0) + ordinal(holders[shape] || !strings.HasSuffix(shape, "}"))
+		return [4]int{ordinal(!t.tentative), reach, -strings.Count(shape, "/"), ordinal(t.Ownership == Other)}
 	})
 	by(endings, func(t *trial) [4]int { return [4]int{ordinal(t.Allow), int(t.group.purpose)} })
 	return schedule
