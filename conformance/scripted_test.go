@@ -26,7 +26,7 @@ func TestFastAPI(t *testing.T) {
 
 func TestExpress(t *testing.T) {
 	t.Parallel()
-	checkWithMutants(t, "express", nodeRunner("express", manyRolesEach("isAdmin")))
+	checkWithMutants(t, "express", nodeRunner("express", manyRolesEach()))
 }
 
 func TestKoa(t *testing.T) {
@@ -36,12 +36,12 @@ func TestKoa(t *testing.T) {
 
 func TestFastify(t *testing.T) {
 	t.Parallel()
-	checkWithMutants(t, "fastify", nodeRunner("fastify", manyRolesEach("isAdmin")))
+	checkWithMutants(t, "fastify", nodeRunner("fastify", manyRolesEach()))
 }
 
 func TestNestJS(t *testing.T) {
 	t.Parallel()
-	checkWithMutants(t, "nestjs", nodeRunner("nestjs", manyRolesEach("isAdmin")))
+	checkWithMutants(t, "nestjs", nodeRunner("nestjs", manyRolesEach()))
 }
 
 // oneRoleEach suits an application whose users have one role, and may have a flag as well.
@@ -59,7 +59,8 @@ func oneRoleEach(flag string) []oracle.Identity {
 }
 
 // manyRolesEach suits an application whose users have a list of roles.
-func manyRolesEach(flag string) []oracle.Identity {
+func manyRolesEach() []oracle.Identity {
+	const flag = "isAdmin"
 	return slices.Concat(oneRoleEach(flag), []oracle.Identity{
 		user("admin-editor", "admin editor", ""),
 		user("everything", "admin editor "+flag, ""),

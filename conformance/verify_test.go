@@ -109,7 +109,7 @@ func TestVerifyExpress(t *testing.T) {
 	t.Parallel()
 	const users = "src/routes/api/users.js"
 	flow{
-		app: "express", identities: only(manyRolesEach("isAdmin"), "member", "admin", "editor", "flagged", "everything"),
+		app: "express", identities: only(manyRolesEach(), "member", "admin", "editor", "flagged", "everything"),
 		check: "GET /dashboard", serve: serveExpress,
 		holes: []hole{
 			plant("guard-removed", "src/routes/pages.js", "'/billing/refunds', staffOnly, ", "'/billing/refunds', ",

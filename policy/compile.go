@@ -28,13 +28,13 @@ func (r *reader) compile() {
 			holders[name] = append(holders[name], role.Name)
 		}
 	}
-	rivals := map[string][]*Rule{}
+	rivals, a := map[string][]*Rule{}, &arena{}
 	for _, rule := range r.policy.rules {
-		s := r.policy.root.slot(rule.Pattern)
+		s := r.policy.root.slot(a, rule.Pattern)
 		if rule.Kind.Grants() && s.grant == nil && s.require == nil {
 			r.checkOrder(rule, rivals)
 		}
-		s.rules = append(s.rules, rule)
+		s.rules, s.limited = append(s.rules, rule), s.limited || !rule.Kind.Grants()
 		switch rule.Kind {
 		case KindPublic, KindAuthenticated:
 			if s.open != nil && s.open.Kind != rule.Kind {
@@ -42,14 +42,14 @@ func (r *reader) compile() {
 			}
 			s.open = cmp.Or(s.open, rule)
 		case KindRole:
-			index(&s.byRole, rule, heirs[rule.Holder]...)
+			a.index(&s.byRole, rule, heirs[rule.Holder]...)
 		case KindPermission:
-			index(&s.byRole, rule, holders[rule.Holder]...)
+			a.index(&s.byRole, rule, holders[rule.Holder]...)
 			if rule.Holder != Admin {
-				index(&s.byRole, rule, holders[Everything]...)
+				a.index(&s.byRole, rule, holders[Everything]...)
 			}
 			if scopeConfers(rule.Holder) {
-				index(&s.byPermission, rule, rule.Holder)
+				a.index(&s.byPermission, rule, rule.Holder)
 			}
 		case KindRequire:
 			if s.require != nil {
@@ -59,7 +59,7 @@ func (r *reader) compile() {
 		case KindDeny:
 			s.deny = append(s.deny, rule)
 		case KindCriticalDeny:
-			index(&s.criticalDeny, rule, heirs[rule.Holder]...)
+			a.index(&s.criticalDeny, rule, heirs[rule.Holder]...)
 		case KindSelfOnly:
 			s.selfOnly = append(s.selfOnly, rule)
 		}
@@ -70,9 +70,9 @@ func (r *reader) compile() {
 }
 
 // index files a rule under each name that has none yet.
-func index(rules *table[Rule], rule *Rule, names ...string) {
+func (a *arena) index(rules *table[Rule], rule *Rule, names ...string) {
 	for _, name := range names {
-		rules.add(name, rule)
+		rules.add(a.key(name), rule)
 	}
 }
 

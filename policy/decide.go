@@ -90,7 +90,7 @@ func (p *Policy) decide(r *Request, matches []match) (*Rule, Reason) {
 		}
 	}
 	for _, m := range matches {
-		for _, rule := range m.selfOnly {
+		for _, rule := range m.ownerTests() {
 			if rule.excepts(r) || rule.Holder != "" && !p.HasRole(r.Subject, rule.Holder) || p.HasPermission(r.Subject, Admin) {
 				continue
 			}
@@ -102,12 +102,23 @@ func (p *Policy) decide(r *Request, matches []match) (*Rule, Reason) {
 	return grant, ""
 }
 
+// ownerTests does not touch the far part of a slot that has none.
+func (s *slot) ownerTests() []*Rule {
+	if !s.limited {
+		return nil
+	}
+	return s.selfOnly
+}
+
 func (rule *Rule) excepts(r *Request) bool {
 	return slices.ContainsFunc(rule.Except, func(p Pattern) bool { return p.Matches(r.Method, r.Path) })
 }
 
 func denial(r *Request, matches []match) *Rule {
 	for _, m := range matches {
+		if !m.limited {
+			continue
+		}
 		for _, rule := range m.deny {
 			if !rule.excepts(r) {
 				return rule
@@ -155,7 +166,7 @@ func (p *Policy) grant(r *Request, matches []match, onlyExact bool) (*Rule, Reas
 		if m.byRole.value != nil {
 			reason = InsufficientRole
 		}
-		for _, rule := range m.selfOnly {
+		for _, rule := range m.ownerTests() {
 			if selfOnly == nil && !rule.excepts(r) {
 				selfOnly = rule
 			}

@@ -1,10 +1,8 @@
 package policy
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unique"
 )
 
 // A table is a map that keeps its first entry beside it. Most have no other, and in a large
@@ -28,7 +26,7 @@ func (t *table[V]) add(key string, value *V) *V {
 	case old != nil:
 		return old
 	case t.value == nil:
-		t.key, t.value = unique.Make(key).Value(), value // Keys recur, and one copy stays in the cache.
+		t.key, t.value = key, value
 	case t.more == nil:
 		t.more = map[string]*V{key: value}
 	default:
@@ -37,69 +35,85 @@ func (t *table[V]) add(key string, value *V) *V {
 	return value
 }
 
-// A node is a place in the tree of paths. Its edges ignore letter case.
+// A node is a place in the tree of paths. Its edges ignore letter case. Its lists are linked, so that it fills one cache line.
 type node struct {
 	literals table[node]
 	// param follows {name}, and mixed each mix of text and parameters.
 	param *node
-	mixed []edge
+	mixed *edge
 	// here holds the patterns that end at this node, and rest those that go on with *.
-	here, rest []*slot
+	here, rest *slot
 }
 
 type edge struct {
 	texts []string
 	to    *node
+	next  *edge
 }
 
 // A slot holds all the rules that have one method and shape.
 type slot struct {
-	pattern Pattern
+	method string
+	next   *slot
 	// folded is true if the pattern has no letter that folding changes.
 	folded bool
-	rules  []*Rule
+	// limited is true if the slot has a denial or an owner test.
+	limited bool
 	// open is the public or authenticated rule, and grant the first of any kind but require.
 	open, grant, require *Rule
-	deny, selfOnly       []*Rule
 	// byRole and criticalDeny have an entry for each role that the rule reaches,
 	// through inheritance and permissions, so that a decision follows no links.
-	byRole, byPermission, criticalDeny table[Rule]
+	byRole table[Rule]
+	*seldom
+}
+
+// seldom is the part of a slot that most decisions do not need.
+type seldom struct {
+	byPermission, criticalDeny table[Rule]
+	deny, selfOnly, rules      []*Rule
+	pattern                    Pattern
 }
 
 // slot finds or makes the slot of a pattern.
-func (n *node) slot(p Pattern) *slot {
+func (n *node) slot(a *arena, p Pattern) *slot {
 	for _, s := range p.fixed() {
-		n = n.child(s.folded)
+		n = n.child(a, s.folded)
 	}
 	slots := &n.here
 	if p.HasRest() {
 		slots = &n.rest
 	}
-	for _, s := range *slots {
-		if s.pattern.Method == p.Method && s.pattern.Shape() == p.Shape() {
+	for ; *slots != nil; slots = &(*slots).next {
+		if s := *slots; s.method == p.Method && s.pattern.Shape() == p.Shape() {
 			return s
 		}
 	}
-	s := &slot{pattern: p, folded: !slices.ContainsFunc(p.segments, func(s segment) bool { return !slices.Equal(s.texts, s.folded) })}
-	*slots = append(*slots, s)
-	return s
+	*slots = take(&a.slots)
+	**slots = slot{method: a.key(p.Method), seldom: &seldom{pattern: p}, folded: !slices.ContainsFunc(p.segments, func(s segment) bool { return !slices.Equal(s.texts, s.folded) })}
+	return *slots
 }
 
-func (n *node) child(texts []string) *node {
+func (n *node) child(a *arena, texts []string) *node {
 	if len(texts) == 1 {
-		return n.literals.add(texts[0], &node{})
+		if child := get(&n.literals, texts[0]); child != nil {
+			return child
+		}
+		return n.literals.add(a.key(texts[0]), take(&a.nodes))
 	}
 	if len(texts) == 2 && texts[0]+texts[1] == "" {
-		n.param = cmp.Or(n.param, &node{})
+		if n.param == nil {
+			n.param = take(&a.nodes)
+		}
 		return n.param
 	}
-	for _, e := range n.mixed {
-		if slices.Equal(e.texts, texts) {
-			return e.to
+	last := &n.mixed
+	for ; *last != nil; last = &(*last).next {
+		if slices.Equal((*last).texts, texts) {
+			return (*last).to
 		}
 	}
-	n.mixed = append(n.mixed, edge{texts, &node{}})
-	return n.mixed[len(n.mixed)-1].to
+	*last = &edge{texts: texts, to: take(&a.nodes)}
+	return (*last).to
 }
 
 // A match is a slot that a request fits, if letter case is ignored. It is exact if it fits anyway.
@@ -117,9 +131,9 @@ func (n *node) match(matches []match, method, path string) []match {
 	)
 	level, next := append(these[:0], n), those[:0]
 	unchanged := true // By folding, in the segments so far.
-	add := func(slots []*slot) {
-		for _, s := range slots {
-			if coversMethod(s.pattern.Method, method) {
+	add := func(s *slot) {
+		for ; s != nil; s = s.next {
+			if coversMethod(s.method, method) {
 				matches = append(matches, match{s, unchanged && s.folded || s.pattern.matchesPath(path)})
 			}
 		}
@@ -145,7 +159,7 @@ func (n *node) match(matches []match, method, path string) []match {
 			if n.param != nil {
 				next = append(next, n.param)
 			}
-			for _, e := range n.mixed {
+			for e := n.mixed; e != nil; e = e.next {
 				if fits(e.texts, text) {
 					next = append(next, e.to)
 				}

@@ -57,7 +57,7 @@ const hiddenColon = "\uFDD0"
 func hideColons(text string) []byte {
 	out := make([]byte, 0, len(text))
 	for i := range len(text) {
-		if text[i] == ':' && i > 0 && i+1 < len(text) && !strings.Contains(" \t\n\"'", text[i-1:i]) && !strings.Contains(" \t\r\n\"',[]{}", text[i+1:i+2]) {
+		if text[i] == ':' && i > 0 && i+1 < len(text) && !strings.ContainsAny(text[i-1:i], " \t\n\"'") && !strings.ContainsAny(text[i+1:i+2], " \t\r\n\"',[]{}") {
 			out = append(out, hiddenColon...)
 		} else {
 			out = append(out, text[i])

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -96,7 +97,7 @@ func (s *sheet) list(key string, names []string) {
 // checkFor picks a read that any signed-in caller may make, and whose name says that it is about the caller.
 func checkFor(entries []*entry) string {
 	for _, e := range entries {
-		reads := e.pattern.Method == "GET" || e.pattern.Method == policy.AnyMethod
+		reads := e.pattern.Method == http.MethodGet || e.pattern.Method == policy.AnyMethod
 		if reads && kindFor(e.admits) == policy.KindAuthenticated && len(e.pattern.Params()) == 0 && aboutCaller.MatchString(e.pattern.Route) {
 			check := e.pattern
 			check.Method = "GET"
