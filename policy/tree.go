@@ -5,36 +5,6 @@ import (
 	"strings"
 )
 
-// A table is a map that keeps its first entry beside it. Most have no other, and in a large
-// policy the cost of a decision is the memory that it has to fetch.
-type table[V any] struct {
-	key   string
-	value *V
-	more  map[string]*V
-}
-
-func get[V any, K string | []byte](t *table[V], key K) *V {
-	if string(key) == t.key {
-		return t.value
-	}
-	return t.more[string(key)]
-}
-
-// add files a value under a key that has none, and returns what the key then has.
-func (t *table[V]) add(key string, value *V) *V {
-	switch old := get(t, key); {
-	case old != nil:
-		return old
-	case t.value == nil:
-		t.key, t.value = key, value
-	case t.more == nil:
-		t.more = map[string]*V{key: value}
-	default:
-		t.more[key] = value
-	}
-	return value
-}
-
 // A node is a place in the tree of paths. Its edges ignore letter case. Its lists are linked, so that it fills one cache line.
 type node struct {
 	literals table[node]

@@ -177,3 +177,16 @@ func TestAnInterruptedRunKeepsWhatItFound(t *testing.T) {
 	wantOutcome(t, result, verify.Inconclusive, "interrupted")
 	wantGrid(t, result, "GET /hole: FN TP", "POST /a: TN+? SKIPPED", "POST /b: TN+? SKIPPED")
 }
+
+func TestAResourceIsDeletedBeforeACollectionThatMayHoldIt(t *testing.T) {
+	r := rig{
+		policy:     `authenticated: ["DELETE /boards/{board}", "DELETE /boards/{board}/cards", "DELETE /cards", "DELETE /cards/{card}"]`,
+		identities: "identities: [{name: a, headers: {X-User: a}}]\nparams: {board: 1, card: 2}",
+		serve:      func(w http.ResponseWriter, r *http.Request) { guard(w, user(r), true) },
+	}
+	r.run(t)
+	got := slices.DeleteFunc(r.seen, func(s string) bool { return s[0] != 'a' })
+	if diff := cmp.Diff([]string{"a DELETE /cards/2", "a DELETE /boards/1/cards", "a DELETE /boards/1", "a DELETE /cards"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
