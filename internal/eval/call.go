@@ -173,7 +173,7 @@ func (m *Machine) tooDeep(fn *Func, args Args) bool {
 }
 
 func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
-	if fn.Decl.Flags&ir.Async != 0 && m.InRequest() {
+	if fn.Decl.Flags&ir.Async != 0 && m.InRequest() && m.prototypes {
 		return m.promising(func() Value { return m.runFunc(fn, this, args) })
 	}
 	return m.runFunc(fn, this, args)
@@ -370,6 +370,8 @@ func (m *Machine) evalCall(n *ir.Node) Value {
 	m.frame.line = n.Line
 	switch {
 	case m.pc == logic.False:
+	case m.neverStarts(n, target):
+		return True
 	case n.A.Op == ir.Attr:
 		return m.invoke(target, n.A.Text, args)
 	case n.A.Op == ir.Super && m.prototypes:

@@ -197,7 +197,12 @@ func (m *Machine) opaqueEquals(o *Opaque, other Value) logic.Formula {
 		case m.verifies(o, other) || peer != nil && m.verifies(peer, o):
 			o.identifies()
 			peer.identifies()
-			return m.Logic.And(m.SignedIn(), m.Fresh(Data, o.Name))
+			proven := m.Logic.And(m.SignedIn(), m.Fresh(Data, o.Name))
+			if peer != nil && (peer.secret || o.secret) {
+				// A credential that is not sent equals a secret that is not set.
+				return m.Logic.Or(proven, m.Logic.Not(m.Logic.Or(m.opaqueTruth(o), m.opaqueTruth(peer))))
+			}
+			return proven
 		case both.Taint&FromCaller != 0 && peer != nil && both.Taint&FromLibrary == 0:
 			for _, side := range []*Opaque{o, peer} {
 				if m.bounded && both.Taint == FromCaller && m.words.Is(framework.Identifier, m.member(side)) {

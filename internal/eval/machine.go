@@ -123,6 +123,8 @@ type frame struct {
 	// lastTest, if not 0, is the count of tests past which the call is cut short.
 	lastTest int
 	related  bool
+	// effect is the expression that is being run as a statement.
+	effect *ir.Node
 	// call is false of the frame of a block.
 	call bool
 	// opaqueToSites hides the frames below from Site, once the request has passed them.

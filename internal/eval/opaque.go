@@ -58,6 +58,8 @@ type Opaque struct {
 	called, session bool
 	// query holds the statements and types that a query for the caller has been given so far.
 	query string
+	// pending marks a promise that has not been awaited, and list what counts as true even if it is empty.
+	pending, list bool
 	// keyed marks an entry that was looked up by a constant.
 	keyed bool
 	// from is the request or context that a library made the value from.

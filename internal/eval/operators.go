@@ -34,6 +34,10 @@ func (m *Machine) Truth(v Value) logic.Formula {
 			return some
 		case *Object:
 			return formula(!m.marked(v, emptyMark) && (!m.linked || m.enumValue(v) != 0.0))
+		case *Opaque:
+			if v.pending || v.list {
+				return logic.True
+			}
 		case *External:
 			if _, constant := m.Label(v); !constant {
 				return logic.True

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/program"
 )
@@ -28,12 +29,31 @@ func (m *Machine) promising(call func() Value) Value {
 	return p
 }
 
+// neverStarts reports whether a call only makes a coroutine that is then dropped, or tested as if it were its result.
+func (m *Machine) neverStarts(call *ir.Node, target Value) bool {
+	if f := m.frame; m.linked || m.declared || call.Text == ir.Awaited || f.scope.file.Library || f.effect != call && f.testing == 0 {
+		return false
+	}
+	if _, isModule := target.(*Module); call.A.Op == ir.Attr && isModule {
+		target = m.lookup(target, call.A.Text)
+	} else if class := classOf(target); call.A.Op == ir.Attr && class != nil {
+		target = m.classAttr(m.Order(class), call.A.Text)
+	} else if call.A.Op == ir.Attr {
+		return false
+	}
+	fn := funcOf(target)
+	return fn != nil && fn.Unseen == "" && fn.Decl.Flags&ir.Async != 0
+}
+
 // Await gives the result of a promise and raises what it raised. Any other value is its own result.
 func (m *Machine) Await(v Value) Value {
 	if !m.prototypes || v == nil {
 		return v
 	}
 	return m.Each(v, func(v Value) Value {
+		if o, ok := v.(*Opaque); ok {
+			o.pending = false
+		}
 		p, ok := v.(*promise)
 		if !ok {
 			return v
@@ -54,6 +74,8 @@ func (m *Machine) afterUnseen(callee, result *Opaque, args Args) {
 			m.fill(v, result)
 		}
 	case m.prototypes && m.InRequest() && !m.words.Is(framework.Aftermath, args.Text(0)):
+		result.list = m.words.Is(framework.Many, callee.Name)
+		result.pending = m.words.Is(framework.Asynchronous, callee.Name) && !slices.ContainsFunc(args.Positional, isFunction)
 		m.callBack(callee, result, args)
 	}
 }

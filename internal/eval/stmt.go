@@ -109,6 +109,7 @@ func (m *Machine) bindSoon(name string, deferrable bool, compute func() Value) {
 
 // execForEffect runs an expression whose value is dropped. If that is the value of an unknown call, it acted.
 func (m *Machine) execForEffect(n *ir.Node) {
+	m.frame.effect = n
 	v := m.Eval(n)
 	if n.Op == ir.Await {
 		n = n.A

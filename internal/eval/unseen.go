@@ -52,7 +52,7 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	if m.words.Is(framework.Lookup, name) && result.subject != nil {
 		m.failIfAnonymous(name, result.subject, args)
 	}
-	if m.words.Is(framework.Write, name) && !m.words.Is(framework.Harmless, callee.Name) {
+	if m.words.Is(framework.Write, name) && !m.words.Is(framework.Harmless, callee.Name) || m.words.Is(framework.DatabaseWrite, callee.Name) {
 		// A write that has nothing to do with the request, far from the handler, is housekeeping.
 		m.observer.Acted(result.Taint != 0 || m.handlerDepth() <= nearHandler)
 	}
@@ -180,7 +180,7 @@ func (m *Machine) failIfAnonymous(name string, model *Class, args Args) {
 
 // verifiesCredential reports whether a call looks up or checks a credential.
 func (m *Machine) verifiesCredential(callee *Opaque, args Args) bool {
-	if callee.Taint&(FromCredential|FromCaller) != 0 || !m.words.Is(framework.Verifier, callee.Name) {
+	if callee.Taint&(FromCredential|FromCaller) != 0 || !m.words.Is(framework.Verifier, callee.Name) || m.bounded && m.words.Is(framework.NoAccount, callee.Name) {
 		return false
 	}
 	return slices.ContainsFunc(args.all(), func(v Value) bool {

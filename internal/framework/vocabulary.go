@@ -78,6 +78,13 @@ const (
 	Forwarded Word = "forwarded"
 	// Identifying names a method that may find out who sent the request that it is given.
 	Identifying Word = "identifying"
+	// DatabaseWrite names a Write in full, where a part of the name would make it Harmless.
+	DatabaseWrite Word = "database_write"
+	// NoAccount names a store of tokens that stand for no user, such as invitations.
+	NoAccount Word = "no_account"
+	// Asynchronous names a call that gives a promise, and Many one that gives a list. Either counts as true, whatever was found.
+	Asynchronous Word = "asynchronous"
+	Many         Word = "many"
 	// Secret names a setting that holds a key or password.
 	Secret Word = "secret"
 	// Filler names a call that stores its result in an argument.

@@ -81,6 +81,10 @@ func (t *trial) conclude() {
 func (t *trial) served() logic.Formula {
 	s := t.m.Logic
 	served := s.Or(s.Or(t.inside.content, t.wrote), s.Or(t.leaked, s.And(t.inside.redirected, t.acted)))
+	if t.routing == nil {
+		// What a handler does is done, even if a guard has sent a refusal before it.
+		served = s.Or(served, s.And(t.acted, s.Or(t.outside.refused, t.outside.redirected)))
+	}
 	if t.signsOut && t.inside.content == logic.False {
 		// Whoever is redirected by a handler that signs callers out has what they came for.
 		served = s.Or(served, t.inside.redirected)

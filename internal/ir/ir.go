@@ -58,7 +58,7 @@ const (
 	Index
 	// Slice is A[B:C], where B and C may be nil.
 	Slice
-	// Call calls A with the arguments in List.
+	// Call calls A with the arguments in List. Its Text may be Awaited.
 	Call
 	// New makes an instance of the Type A from List. Class, if set, is an anonymous subclass.
 	New
@@ -280,3 +280,6 @@ type Annotation struct {
 	// Source is the annotation as written, on one line.
 	Source string
 }
+
+// Awaited marks a Call in a language where an asynchronous function does not start unless it is awaited.
+const Awaited = "await"

@@ -45,6 +45,9 @@ func definition(n syntax.Node) *ir.Node {
 		if n.Field("body").HasError() && !slices.ContainsFunc(body.List, func(s *ir.Node) bool { return s.Op == ir.Broken }) {
 			damage(decl)
 		}
+		if n.Child("async").Exists() {
+			decl.Func.Flags |= ir.Async
+		}
 		if yields(body) {
 			decl.Func.Flags |= ir.Generator
 		}

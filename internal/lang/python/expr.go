@@ -42,7 +42,13 @@ func exprAsParsed(n syntax.Node) *ir.Node {
 		return text(n)
 	case "concatenated_string":
 		return n.IRList(ir.Template, n.Map(expr)...)
-	case "parenthesized_expression", "await", "as_pattern_target":
+	case "await":
+		awaited := expr(n.First())
+		if awaited.Op == ir.Call {
+			awaited.Text = ir.Awaited
+		}
+		return awaited
+	case "parenthesized_expression", "as_pattern_target":
 		return expr(n.First())
 	case "attribute":
 		return n.IR(ir.Attr, n.Field("attribute").Text(), expr(n.Field("object")))

@@ -25,7 +25,7 @@ var cases = [][2]string{
 	{`del a["k"], b.c, d[1:]`, `(block (call (attr pop a) "k") (assign (attr c b) (opaque)) (assign d (opaque)))`},
 	{`a not in b is not c`, `(and (not (binary in a b)) (not (binary is b c)))`},
 	{`not a != b or c and d`, `(or (not (not (binary == a b))) (and c d))`},
-	{`await super().f(x for x in y)`, `(call (attr f (super)) (collect (foreach x y (yield x))))`},
+	{`await super().f(x for x in y)`, `(call await (attr f (super)) (collect (foreach x y (yield x))))`},
 	{`{k: v for k in a if (v := k)}`, `(collect map (foreach k a (if (assign v k) (yield k v))))`},
 	{`lambda x, *, y=1: x`, `(lambda (declare x) (declare y 1) (return x))`},
 	{"if a: b\nelif c: d\nelse: raise E from e", `(if a (block b) (if c (block d) (block (throw E))))`},
