@@ -64,8 +64,8 @@ var primitives = map[string]primitive{
 	"content": {run: func(t *trial, a eval.Args) eval.Value {
 		s, o := t.m.Logic, t.outcome()
 		t.answered = s.Or(t.answered, s.Without(t.m.Path(), s.Or(o.refused, o.redirected)))
-		if a.At(0) == eval.True && t.inHandler && !s.Implies(t.m.Path(), s.Or(o.refused, o.redirected)) {
-			t.leaked = s.Or(t.leaked, t.m.Path())
+		if a.At(0) == eval.True && t.inHandler {
+			t.leak()
 		}
 		return eval.Nil{}
 	}},

@@ -215,6 +215,17 @@ func (t *trial) Acted(write bool) {
 		t.m.Keep(logic.False)
 	default:
 		t.acted = t.m.Logic.Or(t.acted, t.m.Path())
+		if t.routing == nil && t.m.Logic.And(t.m.Path(), t.answered) == logic.False {
+			t.leak()
+		}
+	}
+}
+
+// leak notes that the handler works for callers whom it has refused, if it does the same here for others.
+func (t *trial) leak() {
+	s, path := t.m.Logic, t.m.Path()
+	if turnedAway := s.And(path, s.Or(t.inside.refused, t.inside.redirected)); turnedAway != path {
+		t.leaked = s.Or(t.leaked, turnedAway)
 	}
 }
 
