@@ -72,7 +72,7 @@ func (m *Machine) FreshAt(kind AtomKind, name string, at matrix.Location) logic.
 	if !m.InRequest() {
 		return m.Undecided(name, at)
 	}
-	if kind != Unknown && kind != Setting && kind != Role && kind != Permission {
+	if kind != Unknown && (kind != Setting || m.bounded) && kind != Role && kind != Permission {
 		m.countTest()
 	}
 	m.atoms = append(m.atoms, Atom{kind, name, at})

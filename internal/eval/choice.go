@@ -52,8 +52,8 @@ func (m *Machine) collapse(alts []Alt) Value {
 	return m.merge([]Alt{{absent, Nil{}}, {others, rest}})
 }
 
-// loosen gives the alternatives of a value that set-up code has changed again and again one new condition each.
-// Every request that reads the value would otherwise carry all that those changes depended on.
+// loosen gives the alternatives of a value that set-up code has stored under many conditions one new condition each.
+// Every request that reads the value would otherwise carry all that it depended on.
 func (m *Machine) loosen(v Value) Value {
 	const most = 8
 	choice, ok := v.(*Choice)

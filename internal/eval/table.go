@@ -69,9 +69,8 @@ func (t *table[K]) set(m *Machine, key K, v Value) {
 		return
 	}
 	if !m.Logic.Implies(t.born, m.pc) {
-		old := m.force(t.raw(key))
-		v = m.merge([]Alt{{m.pc, m.force(v)}, {m.Logic.Without(t.born, m.pc), old}})
-		if _, changed := old.(*Choice); changed && m.aside() != nil && t.born == logic.True {
+		v = m.merge([]Alt{{m.pc, m.force(v)}, {m.Logic.Without(t.born, m.pc), m.force(t.raw(key))}})
+		if m.bounded && t.born == logic.True && m.aside() != nil {
 			v = m.loosen(v)
 		}
 	}
