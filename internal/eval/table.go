@@ -69,7 +69,11 @@ func (t *table[K]) set(m *Machine, key K, v Value) {
 		return
 	}
 	if !m.Logic.Implies(t.born, m.pc) {
-		v = m.merge([]Alt{{m.pc, m.force(v)}, {m.Logic.Without(t.born, m.pc), m.force(t.raw(key))}})
+		old := m.force(t.raw(key))
+		if choice, ok := old.(*Choice); ok && m.bounded && m.InRequest() && t.epoch == 0 && len(choice.Alts) > maxAlts/4 {
+			old = m.collapse(choice.Alts) // Each alternative would take a copy of the request's whole condition.
+		}
+		v = m.merge([]Alt{{m.pc, m.force(v)}, {m.Logic.Without(t.born, m.pc), old}})
 		if m.bounded && t.born == logic.True && m.aside() != nil {
 			v = m.loosen(v)
 		}
