@@ -146,10 +146,7 @@ func Layers(v Value) []Value {
 	return layers
 }
 
-func mayBeUnknown(v Value) bool {
-	choice, ok := v.(*Choice)
-	return IsUnknown(v) || ok && slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return IsUnknown(alt.Value) })
-}
+func mayBeUnknown(v Value) bool { return mayBe(v, IsUnknown) }
 
 // tooDeep reports whether a call would pass the limits on depth or recursion.
 func (m *Machine) tooDeep(fn *Func, args Args) bool {

@@ -146,6 +146,14 @@ func (m *Machine) branch(condition logic.Formula, then, otherwise func() Value) 
 	return m.merge([]Alt{{yes, a}, {no, b}})
 }
 
+// mayBe reports whether a value, or any of its alternatives, passes a test. Unlike where, it ignores the current path.
+func mayBe(v Value, test func(Value) bool) bool {
+	if choice, ok := v.(*Choice); ok {
+		return slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return mayBe(alt.Value, test) })
+	}
+	return test(v)
+}
+
 // where is the condition under which a value satisfies a test of its alternatives.
 func (m *Machine) where(v Value, test func(Value) logic.Formula) logic.Formula {
 	choice, ok := v.(*Choice)

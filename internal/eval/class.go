@@ -203,8 +203,7 @@ func (m *Machine) marked(v Value, mark string) bool {
 
 // mayBeMarked is marked for any of a value's alternatives.
 func (m *Machine) mayBeMarked(v Value, mark string) bool {
-	choice, ok := v.(*Choice)
-	return m.marked(v, mark) || ok && slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return m.marked(alt.Value, mark) })
+	return mayBe(v, func(alt Value) bool { return m.marked(alt, mark) })
 }
 
 func (m *Machine) classMarked(class *Class, mark string) bool {

@@ -85,11 +85,10 @@ func (m *Machine) sentAs(place, name string, credential bool) *Opaque {
 }
 
 func carried(v Value) bool {
-	if choice, ok := v.(*Choice); ok {
-		return slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return carried(alt.Value) })
-	}
-	o, ok := v.(*Opaque)
-	return ok && o.carried
+	return mayBe(v, func(alt Value) bool {
+		o, ok := alt.(*Opaque)
+		return ok && o.carried
+	})
 }
 
 // sessionEntry is the caller, or the attribute of the caller that an entry's name says.

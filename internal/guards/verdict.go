@@ -125,8 +125,9 @@ func (t *trial) weigh(served logic.Formula) {
 		}
 		if kind == eval.State && t.routing == nil && !slices.Contains(s.Atoms(t.reached), id) {
 			// Stored data for which a handler only finds fault with the request decides nothing about callers.
-			kept := s.Or(t.inside.forbidden, t.inside.redirected)
-			if s.And(with(served, logic.SetTrue), with(s.Without(kept, served), logic.SetFalse)) == logic.False && s.And(with(served, logic.SetFalse), with(s.Without(kept, served), logic.SetTrue)) == logic.False {
+			keptOut := s.Without(s.Or(t.inside.forbidden, t.inside.redirected), served)
+			flips := func(from, to logic.Fate) bool { return s.And(with(served, from), with(keptOut, to)) != logic.False }
+			if !flips(logic.SetTrue, logic.SetFalse) && !flips(logic.SetFalse, logic.SetTrue) {
 				t.kinds[id] = eval.Data
 			}
 			continue

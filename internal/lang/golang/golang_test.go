@@ -1,30 +1,14 @@
 package golang
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang/langtest"
 )
 
-func lowered(t *testing.T, name, text string) (*ir.File, string) {
-	t.Helper()
-	file, err := Language.Lower(name, []byte(text))
-	if err == nil {
-		err = ir.Validate(file)
-	}
-	if err != nil {
-		t.Fatalf("%s: %v", text, err)
-	}
-	var printed []string
-	for _, n := range file.Body {
-		printed = append(printed, n.String())
-	}
-	return file, strings.Join(printed, " ")
-}
-
 func TestSyntaxErrorMarksItsFunction(t *testing.T) {
-	file, _ := lowered(t, "f.go", "package p\nfunc whole() {}\nfunc cut() { if { }\n")
+	file, _ := langtest.Lower(t, Language, "f.go", "package p\nfunc whole() {}\nfunc cut() { if { }\n")
 	if len(file.Broken) == 0 || file.Body[0].Func.Flags&ir.Damaged != 0 || file.Body[1].Func.Flags&ir.Damaged == 0 {
 		t.Errorf("broken lines %v, body %v", file.Broken, file.Body)
 	}
@@ -37,7 +21,7 @@ func TestOnlyFilesOfALinuxBuildCount(t *testing.T) {
 		}
 	}
 	for constraint, want := range map[string]bool{"linux && !dev": true, "go1.22": true, "dev": false, "!unix": false} {
-		if _, body := lowered(t, "f.go", "//go:build "+constraint+"\n\npackage p\nfunc f() {}\n"); (body != "") != want {
+		if _, body := langtest.Lower(t, Language, "f.go", "//go:build "+constraint+"\n\npackage p\nfunc f() {}\n"); (body != "") != want {
 			t.Errorf("%s gave %q", constraint, body)
 		}
 	}
@@ -61,7 +45,7 @@ func TestLower(t *testing.T) {
 		{`p := &T{A: 1}`, `(declare p (address (literal T (pair A 1))))`},
 		{`go f()`, `(later apart (call f))`},
 	} {
-		if _, got := lowered(t, "f.go", "package p\nfunc f() { "+c[0]+" }"); got != "(func f (block "+c[1]+"))" {
+		if _, got := langtest.Lower(t, Language, "f.go", "package p\nfunc f() { "+c[0]+" }"); got != "(func f (block "+c[1]+"))" {
 			t.Errorf("%s:\n got %s\nwant %s", c[0], got, c[1])
 		}
 	}

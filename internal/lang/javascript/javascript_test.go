@@ -1,27 +1,10 @@
 package javascript
 
 import (
-	"strings"
 	"testing"
 
-	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang/langtest"
 )
-
-func lowered(t *testing.T, name, text string) (*ir.File, string) {
-	t.Helper()
-	file, err := Language.Lower(name, []byte(text))
-	if err == nil {
-		err = ir.Validate(file)
-	}
-	if err != nil {
-		t.Fatalf("%s: %v", text, err)
-	}
-	var printed []string
-	for _, n := range file.Body {
-		printed = append(printed, n.String())
-	}
-	return file, strings.Join(printed, " ")
-}
 
 func TestTypesLeaveNoTrace(t *testing.T) {
 	for typed, plain := range map[string]string{
@@ -30,15 +13,15 @@ func TestTypesLeaveNoTrace(t *testing.T) {
 		`interface I { a: B }; type T = I; f()`: `f()`,
 		`declare let b: B`:                      ``,
 	} {
-		_, got := lowered(t, "f.ts", typed)
-		if _, want := lowered(t, "f.js", plain); got != want {
+		_, got := langtest.Lower(t, Language, "f.ts", typed)
+		if _, want := langtest.Lower(t, Language, "f.js", plain); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", typed, got, want)
 		}
 	}
 }
 
 func TestSyntaxErrorIsLocated(t *testing.T) {
-	if file, _ := lowered(t, "f.js", "f()\nconst = )\n"); len(file.Broken) == 0 || file.Broken[0] != 2 {
+	if file, _ := langtest.Lower(t, Language, "f.js", "f()\nconst = )\n"); len(file.Broken) == 0 || file.Broken[0] != 2 {
 		t.Errorf("broken lines %v", file.Broken)
 	}
 }
@@ -52,7 +35,7 @@ func TestLower(t *testing.T) {
 		{`for (const a of b) f(a)`, `(foreach values (declare a) b (block (call f a)))`},
 		{`try { a() } catch (e) { throw e }`, `(try (block (call a)) (catch #1 (block scoped (assign (declare e) #1) (block (throw e)))))`},
 	} {
-		if file, got := lowered(t, "f.js", c[0]); got != c[1] || file.Broken != nil {
+		if file, got := langtest.Lower(t, Language, "f.js", c[0]); got != c[1] || file.Broken != nil {
 			t.Errorf("%s:\n got %s %v\nwant %s", c[0], got, file.Broken, c[1])
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang/langtest"
 )
 
 var cases = [][2]string{
@@ -44,32 +45,16 @@ var cases = [][2]string{
 	{"type X = int\n@d\nclass C[T: int](A, B[T], metaclass=M): x = 1", `(assign X int) (class C d A (index B T) (assign x 1))`},
 }
 
-func lowered(t *testing.T, text string) (*ir.File, string) {
-	t.Helper()
-	file, err := Language.Lower("f.py", []byte(text))
-	if err == nil {
-		err = ir.Validate(file)
-	}
-	if err != nil {
-		t.Fatalf("%s: %v", text, err)
-	}
-	var printed []string
-	for _, n := range file.Body {
-		printed = append(printed, n.String())
-	}
-	return file, strings.Join(printed, " ")
-}
-
 func TestLower(t *testing.T) {
 	for _, c := range cases {
-		if file, got := lowered(t, c[0]); got != c[1] || file.Broken != nil {
+		if file, got := langtest.Lower(t, Language, "f.py", c[0]); got != c[1] || file.Broken != nil {
 			t.Errorf("%s:\n got %s %v\nwant %s", c[0], got, file.Broken, c[1])
 		}
 	}
 }
 
 func TestSignature(t *testing.T) {
-	file, _ := lowered(t, "\n@d\ndef f(a, /, b=1, *c: int, d: int = 2, **e):\n with a: yield")
+	file, _ := langtest.Lower(t, Language, "f.py", "\n@d\ndef f(a, /, b=1, *c: int, d: int = 2, **e):\n with a: yield")
 	f := file.Body[0].Func
 	var got []ir.Gather
 	for _, p := range f.Params {
@@ -81,7 +66,7 @@ func TestSignature(t *testing.T) {
 }
 
 func TestBrokenSourceKeepsTheRest(t *testing.T) {
-	file, got := lowered(t, "def e(): a()\n@login(]\n@b\ndef f(): pass\ndef g(): pass")
+	file, got := langtest.Lower(t, Language, "f.py", "def e(): a()\n@login(]\n@b\ndef f(): pass\ndef g(): pass")
 	if want := "(func e (block (call a))) (func f damaged b (block)) (func g (block))"; got != want || !slices.Equal(file.Broken, []int{2}) {
 		t.Errorf("got %s %v, want %s", got, file.Broken, want)
 	}
@@ -108,11 +93,11 @@ class View(Mixin, Base):
 
 // A stray character that the parser notices must leave each declaration as it was, gone, or marked.
 func TestDamageIsMarked(t *testing.T) {
-	whole, _ := lowered(t, sample)
+	whole, _ := langtest.Lower(t, Language, "f.py", sample)
 	for i := range len(sample) {
 		for _, stray := range []string{"(", ")", "[", `"`, "$", ":"} {
 			text := sample[:i] + stray + sample[i:]
-			file, _ := lowered(t, text)
+			file, _ := langtest.Lower(t, Language, "f.py", text)
 			for _, n := range file.Body {
 				original := slices.IndexFunc(whole.Body, func(o *ir.Node) bool { return nameOf(o) == nameOf(n) })
 				if got := n.String(); file.Broken != nil && original >= 0 && got != whole.Body[original].String() && !strings.Contains(got, "damaged") && !strings.Contains(got, "(broken)") {
@@ -140,7 +125,7 @@ func FuzzLower(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if len(text) < 1000 {
-			lowered(t, text)
+			langtest.Lower(t, Language, "f.py", text)
 		}
 	})
 }
