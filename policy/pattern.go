@@ -75,6 +75,9 @@ var (
 	restName     = regexp.MustCompile(`^\{\*([\pL\pN_.-]*)\}$`)
 )
 
+// Methods lists the methods that a pattern can name.
+func Methods() []string { return slices.Clone(methods) }
+
 // ParsePattern reads "GET /users/{id}". The method may be in any case, * or ANY, and a
 // colon may follow it. Parameters may also be spelt :id or <id>.
 func ParsePattern(text string) (Pattern, error) {
