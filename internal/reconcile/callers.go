@@ -8,36 +8,6 @@ import (
 	"github.com/whocan-dev/whocan/policy"
 )
 
-// maxCallers bounds the ways of meeting one condition that are tried.
-const maxCallers = 1024
-
-// leastCallers lists the callers who hold just enough to meet a condition, one for each way of meeting it.
-func leastCallers(c policy.Condition) []policy.Subject {
-	switch {
-	case c.Role != "":
-		return []policy.Subject{{Roles: []string{c.Role}}}
-	case c.Permission != "":
-		return []policy.Subject{{Permissions: []string{c.Permission}}}
-	case len(c.Any) > 0:
-		var callers []policy.Subject
-		for _, part := range c.Any {
-			callers = append(callers, leastCallers(part)...)
-		}
-		return callers
-	}
-	callers := []policy.Subject{{}}
-	for _, part := range c.All {
-		var longer []policy.Subject
-		for _, more := range leastCallers(part) {
-			for _, caller := range callers {
-				longer = append(longer, policy.Subject{Roles: slices.Concat(caller.Roles, more.Roles), Permissions: slices.Concat(caller.Permissions, more.Permissions)})
-			}
-		}
-		callers = longer[:min(len(longer), maxCallers)]
-	}
-	return callers
-}
-
 // conditionOf keeps the roles and permissions of a requirement. Any other part demands nothing.
 func conditionOf(r access.Requirement) policy.Condition {
 	var parts []policy.Condition

@@ -136,7 +136,7 @@ func compareRequest(p *policy.Policy, r route, method, path string) []Drift {
 // callersToTry lists the least callers that either side admits or denies by name. If the two
 // sides differ for anyone they differ for one of these, since holding more opens no less.
 func callersToTry(p *policy.Policy, needs access.Requirement, rules []*policy.Rule) []policy.Subject {
-	callers := append([]policy.Subject{{}}, leastCallers(conditionOf(needs))...)
+	callers := append([]policy.Subject{{}}, conditionOf(needs).LeastCallers()...)
 	for _, rule := range rules {
 		switch rule.Kind {
 		case policy.KindRole, policy.KindCriticalDeny:
@@ -144,7 +144,7 @@ func callersToTry(p *policy.Policy, needs access.Requirement, rules []*policy.Ru
 		case policy.KindPermission:
 			callers = append(callers, policy.Subject{Permissions: []string{rule.Holder}})
 		case policy.KindRequire:
-			callers = append(callers, leastCallers(rule.Condition)...)
+			callers = append(callers, rule.Condition.LeastCallers()...)
 		}
 	}
 	for _, role := range p.Roles() {

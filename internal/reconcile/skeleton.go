@@ -127,7 +127,7 @@ func callersFor(entries []*entry) []policy.Subject {
 	}
 	for _, e := range entries {
 		if kindFor(e.admits) == policy.KindRequire && !slices.ContainsFunc(callers, func(c policy.Subject) bool { return admitted(e.admits, c) }) {
-			callers = append(callers, leastCallers(conditionOf(e.admits))[0])
+			callers = append(callers, conditionOf(e.admits).LeastCallers()[0])
 		}
 	}
 	return callers
