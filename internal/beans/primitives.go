@@ -41,6 +41,7 @@ var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
 	"enabled": func(c *Container, a eval.Args) eval.Value {
 		return eval.Bool(c.Enabled(eval.NameOf(a.At(0)), func(*eval.Annotation) logic.Formula { return logic.True }))
 	},
+	"methodsWith":       (*Container).methodsWith,
 	"callsBlindly":      (*Container).callsBlindly,
 	"hasApplication":    func(c *Container, _ eval.Args) eval.Value { return eval.BoolOf(c.application != nil) },
 	"excluded":          (*Container).excluded,

@@ -76,7 +76,11 @@ func (m *Machine) FreshAt(kind AtomKind, name string, at matrix.Location) logic.
 		m.countTest()
 	}
 	m.atoms = append(m.atoms, Atom{kind, name, at})
-	return m.Logic.Var(logic.Atom(1 - len(m.atoms)))
+	id := logic.Atom(1 - len(m.atoms))
+	if m.Trace != nil {
+		m.Trace.guessed(id)
+	}
+	return m.Logic.Var(id)
 }
 
 // Undecided makes a Setting atom that means the same in every request.

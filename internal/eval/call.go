@@ -359,12 +359,19 @@ func (m *Machine) evalCall(n *ir.Node) Value {
 		target = &Bound{Receiver: owner, Func: m.index(owner, m.Eval(callee.B))}
 	case !m.declared, callee.Op == ir.Lambda, callee.Op == ir.Name && m.frame.scope.holder(callee.Text) != nil && !startsLetter(callee.Text):
 		target = m.Eval(callee)
-		if b, ok := target.(*Builtin); ok && m.primitives[b.Primitive].ignoresArguments {
+		if b, ok := target.(*Builtin); ok && m.primitives[b.Primitive].ignoresArguments && m.Trace == nil {
 			return m.Call(b, Args{})
 		}
 	}
 	args := m.arguments(n.List)
-	m.frame.line = n.Line
+	if m.frame.line = n.Line; m.tracing() {
+		return m.traceCall(n, target, args, func() Value { return m.callTarget(n, target, args) })
+	}
+	return m.callTarget(n, target, args)
+}
+
+// callTarget makes a call whose callee, or the owner of that, has been evaluated.
+func (m *Machine) callTarget(n *ir.Node, target Value, args Args) Value {
 	switch {
 	case m.pc == logic.False:
 	case m.neverStarts(n, target):

@@ -346,7 +346,7 @@ func (m *Machine) create(n *ir.Node) Value {
 	typ, args := m.TypeIn(scope, n.A), m.arguments(n.List)
 	m.frame.line = n.Line
 	if n.Class == nil {
-		return m.Call(m.constructorOf(typ), args)
+		return m.traceNew(m.Call(m.constructorOf(typ), args), args)
 	}
 	if builtin, ok := m.constructorOf(typ).(*Builtin); ok && len(n.Class.Init) > 0 {
 		// An anonymous subclass of a collection, filled by its initialiser.

@@ -101,6 +101,8 @@ type state struct {
 	try      *tryState
 	observer Observer
 	handler  Value
+	// Trace, if a request sets it, follows what goes into log records and answers.
+	Trace *Trace
 	// opening is the depth of the frame that entered the handler, or 0 outside it.
 	opening int
 	// tests counts the tests of data in the handler, and cut is the call that is being left for making too many.

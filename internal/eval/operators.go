@@ -336,7 +336,9 @@ func (m *Machine) Text(text string, from ...Value) Value {
 	for _, v := range from {
 		o.Name = cmp.Or(o.Name, typeName(v))
 	}
-	o.Text = strings.ReplaceAll(text, Hole+Hole, Hole)
+	if o.Text = strings.ReplaceAll(text, Hole+Hole, Hole); m.Trace != nil {
+		m.traceText(o, from)
+	}
 	if o.Taint == FromCaller {
 		o.Name = ""
 	} else if o.Name == "" && m.bounded && !m.InRequest() {

@@ -235,7 +235,8 @@ func pop(m *Machine, a Args) Value {
 // firstOr is the first element of a list. An unknown value stands for its own content.
 func (m *Machine) firstOr(v Value, fallback func() Value) Value {
 	if o, ok := v.(*Opaque); ok {
-		if o.needs == logic.False {
+		// Only an audit asks what is answered when a record that the request selects is absent.
+		if o.needs == logic.False && (m.Trace == nil || o.Taint&FromRequest == 0) {
 			return o
 		}
 		return m.branch(m.opaqueTruth(o), func() Value { return one(many{o}) }, fallback)

@@ -128,7 +128,7 @@ func (m *Machine) evalNew(n *ir.Node) Value {
 			if o, ok := made.(*Opaque); ok {
 				o.present = true
 			}
-			return made
+			return m.traceNew(made, args)
 		}
 		this := m.newRecord()
 		m.update(this, m.funcAttr(fn, prototypeMember))

@@ -44,6 +44,8 @@ type Advice struct {
 	Design         string `json:"design"`
 	Implementation string `json:"implementation"`
 	Rationale      string `json:"rationale"`
+	// Enforcement is what an audit says, by topic.
+	Enforcement map[string]string `json:"enforcement"`
 }
 
 // A Library stands in for code that is not in the scanned folder.
@@ -58,6 +60,14 @@ type Library struct {
 	Constants map[string]any `json:"constants"`
 	// UnseenBases says what a class with no summary is taken to derive from, by its name.
 	UnseenBases []UnseenBase `json:"unseen_bases"`
+	// Lookups are the functions that raise if a record does not exist.
+	Lookups []RaisingLookup `json:"lookups"`
+}
+
+// A RaisingLookup is a function whose name ends in Suffix, and which may raise an instance of the class Raises.
+type RaisingLookup struct {
+	Suffix string `json:"suffix"`
+	Raises string `json:"raises"`
 }
 
 // A Module is the summary of one library module or package.

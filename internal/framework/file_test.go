@@ -38,7 +38,7 @@ var faulty = []struct{ text, want string }{
 	{full(`"priority": "high"`), `2:1: "priority": must be a whole number, not a string`},
 	{full(`"name": "Other"`), `1:23: "name": this key is given again on line 2`},
 	{full(`"descriptions": ""`), `2:1: unknown key "descriptions"; did you mean "description"?`},
-	{full(`"advice": {"when": ""}`), `2:12: unknown key "when"; use one of design, implementation, rationale`},
+	{full(`"advice": {"when": ""}`), `2:12: unknown key "when"; use one of design, enforcement, implementation, rationale`},
 	{`{"schema_version": 2, "novelty": true}`, `1:2: "schema_version": 2 is newer than this release of whocan reads (1)`},
 	{`{"schema_version": "1", "name": "x", "languages": ["java"]}`, `1:2: "schema_version": must be the number 1`},
 	{`{"schema_version": 1, "name": "x"}`, `1:1: "languages" is missing`},

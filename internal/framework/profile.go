@@ -22,6 +22,7 @@ type Profile struct {
 	Mechanisms  map[string]OwnedMechanism
 	Hooks       map[string]string
 	UnseenBases []UnseenBase
+	Lookups     []RaisingLookup
 	Vocabulary  *Vocabulary
 }
 
@@ -84,6 +85,7 @@ func (p *Profile) addLibrary(library Library) {
 	}
 	maps.Copy(p.Constants, library.Constants)
 	p.UnseenBases = append(slices.Clone(library.UnseenBases), p.UnseenBases...)
+	p.Lookups = append(slices.Clone(library.Lookups), p.Lookups...)
 }
 
 func invert(into map[string]string, from map[string][]string) {

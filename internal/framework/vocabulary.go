@@ -101,6 +101,16 @@ const (
 	Fetch Word = "fetch"
 	// ModeOn names a stored setting that is taken to be on if the code gives it no default.
 	ModeOn Word = "mode_on"
+	// LogCall names a call that writes a log record, and LogContext one that adds fields to all later records.
+	LogCall    Word = "log_call"
+	LogContext Word = "log_context"
+	// Carrying names a call whose result holds what it was given, and Masking one whose result hides it.
+	Carrying Word = "carrying"
+	Masking  Word = "masking"
+	// PrincipalName names an attribute of the caller that is their identifier, although it sounds like a person's name.
+	PrincipalName Word = "principal_name"
+	// ShownError names an error whose message the framework sends to the caller.
+	ShownError Word = "shown_error"
 	// TagName and TagDefault name the keys of a field's tag that give the name and the default of a setting.
 	TagName    Word = "tag_name"
 	TagDefault Word = "tag_default"

@@ -28,6 +28,8 @@ const maxPaths = 200
 type Judge struct {
 	// Inert gathers the guards that were found declared but never run.
 	Inert []matrix.InertGuard
+	// Audit has each endpoint tried again, to see how its callers are turned away.
+	Audit bool
 
 	m         *eval.Machine
 	routing   *framework.Routing
@@ -47,7 +49,8 @@ func New(m *eval.Machine, routing *framework.Routing) *Judge {
 			j.hints = append(j.hints, regexp.MustCompile(hint.Pattern)) // The loader has compiled each once.
 		}
 	}
-	for name, run := range primitives {
+	m.Define(policyLoader, eval.Primitive{Run: loadPolicy})
+	for name, run := range allPrimitives() {
 		m.Define(name, eval.Primitive{Whole: run.whole, Run: func(_ *eval.Machine, a eval.Args) eval.Value {
 			if !m.InRequest() {
 				return nil
@@ -72,6 +75,9 @@ func (j *Judge) Endpoints(table *routes.Table, progress func(done int) error) ([
 				continue
 			}
 			endpoint := j.endpoint(route, v)
+			if j.Audit {
+				endpoint.Enforcement = j.enforcement(route, v)
+			}
 			for _, inert := range v.inert {
 				inert.Method, inert.Route = endpoint.Method, endpoint.Route
 				j.Inert = append(j.Inert, inert)
@@ -163,13 +169,13 @@ func (j *Judge) overPaths(route *routes.Route, method string) verdict {
 func (j *Judge) trySwitchedOn(route *routes.Route, method, path string) verdict {
 	m := j.m
 	m.LastSetting = ""
-	off := j.try(route, method, path)
+	off := j.try(route, method, path, nil)
 	if !off.switchedOff || m.LastSetting == "" {
 		return off
 	}
 	m.FreeSetting = m.LastSetting
 	defer func() { m.FreeSetting = "" }()
-	on := j.try(route, method, path)
+	on := j.try(route, method, path, nil)
 	if on.switchedOff {
 		return off
 	}

@@ -54,6 +54,7 @@ var primitives = map[string]primitive{
 	"routeMethod":      {run: func(t *trial, _ eval.Args) eval.Value { return t.route.Method }},
 	"routeClass":       {run: func(t *trial, _ eval.Args) eval.Value { return t.route.Controller }},
 	"dispatch":         {run: (*trial).dispatch},
+	"policyGrants":     {run: (*trial).policyGrants},
 	"respond": {run: func(t *trial, a eval.Args) eval.Value {
 		if status, known := a.At(0).(float64); known {
 			t.respond(int(status), a.At(1))
@@ -113,7 +114,13 @@ var primitives = map[string]primitive{
 }
 
 // Primitives lists the names of the primitives that a Judge adds.
-func Primitives() []string { return slices.Collect(maps.Keys(primitives)) }
+func Primitives() []string { return append(slices.Collect(maps.Keys(allPrimitives())), policyLoader) }
+
+func allPrimitives() map[string]primitive {
+	all := maps.Clone(primitives)
+	maps.Copy(all, watchPrimitives)
+	return all
+}
 
 func (t *trial) requestPath(eval.Args) eval.Value {
 	t.readPath = true
@@ -189,6 +196,9 @@ func (t *trial) dispatch(eval.Args) eval.Value {
 	if t.m.HasDamage(class) {
 		t.m.Keep(t.m.FreshAt(eval.Unknown, "code with a syntax error may hold a guard", class.At(class.Decl.Line)))
 	}
+	if t.unlisted() {
+		return t.m.Handle(func() eval.Value { return eval.Nil{} })
+	}
 	instance := t.route.Instance()
 	t.annotated.apply(t, class, method, args)
 	t.annotated.suspects(t, class, method)
@@ -243,7 +253,7 @@ func (t *trial) declare(guard matrix.Guard, label string, test func() eval.Value
 		t.sort(exception)
 	}
 	t.m.Resume(path, func() {})
-	if passes == logic.False && t.m.Guesses > guesses && t.m.Logic.And(path, t.m.SignedIn()) != logic.False && t.outcome().notAllowed == logic.False {
+	if passes == logic.False && t.m.Guesses > guesses && (t.watch == nil || !t.watch.probing) && t.m.Logic.And(path, t.m.SignedIn()) != logic.False && t.outcome().notAllowed == logic.False {
 		// Code that refuses everyone is seldom written, so the analysis has more likely lost its way.
 		passes = t.m.FreshAt(eval.Unknown, "no way through "+guard.Pattern+" was found, though not all of its code could be followed", guard.Location)
 	}

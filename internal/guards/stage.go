@@ -47,6 +47,9 @@ func (t *trial) runLink(link eval.Value) logic.Formula {
 	t.answer(func() eval.Value { return t.m.Call(link, eval.Args{}) }, false)
 	t.stages--
 	proceeded := t.proceeded
+	if t.watch != nil {
+		t.watch.later = append(t.watch.later, eval.Alt{When: proceeded, Value: link})
+	}
 	if t.proceeded = outer; t.routing == nil {
 		return proceeded // What a link leaves on the request depends on those choices.
 	}
@@ -59,6 +62,9 @@ func (t *trial) runLink(link eval.Value) logic.Formula {
 }
 
 func (t *trial) proceed(eval.Args) eval.Value {
+	if t.watch != nil && t.watch.status != nil {
+		return eval.Nil{} // The link is being run again, for what it does once the request is answered.
+	}
 	t.proceeded, t.passedOn = t.m.Logic.Or(t.proceeded, t.m.Path()), t.passedOn || t.inHandler
 	t.m.Keep(logic.False)
 	return eval.Nil{}

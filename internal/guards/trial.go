@@ -52,6 +52,8 @@ type trial struct {
 	// inHandler lasts until the handler's answer is sorted, and checking counts the declared guards that are running.
 	inHandler bool
 	checking  int
+	// watch is nil unless the trial is for an audit.
+	watch *watch
 }
 
 // An outcome sorts paths by how they were answered.
@@ -81,7 +83,8 @@ type step struct {
 }
 
 // try runs one request. If its handler is too intricate to follow, it is run again without the handler's own checks.
-func (j *Judge) try(route *routes.Route, method, path string) verdict {
+// A watch, if one is given, follows how callers are turned away.
+func (j *Judge) try(route *routes.Route, method, path string, w *watch) verdict {
 	m, view := j.m, route.View
 	if view == nil {
 		view = m.Builtin("dispatch")
@@ -92,13 +95,16 @@ func (j *Judge) try(route *routes.Route, method, path string) verdict {
 			clear(j.annotated.container.Sought)
 		}
 		if m.Request(route.Given, t, func() {
+			t.startWatch(w)
 			t.answer(func() eval.Value {
 				if j.routing == nil {
 					return m.Call(view, eval.Args{})
 				}
 				return m.CallSymbol(j.routing.Serve, view)
 			}, false)
-			t.conclude()
+			if served := t.conclude(); w != nil {
+				t.finishWatch(served)
+			}
 		}) {
 			return t.verdict
 		} else if t.reached == logic.False {
@@ -152,6 +158,9 @@ func (t *trial) sort(exception eval.Alt) {
 }
 
 func (t *trial) classify(outcome eval.Value, raised bool) {
+	if t.watch != nil {
+		defer t.watchOutcome(outcome, raised)()
+	}
 	t.m.Catching(func() {
 		if t.routing != nil {
 			t.m.CallSymbol(t.routing.Respond, outcome)
@@ -164,6 +173,9 @@ func (t *trial) classify(outcome eval.Value, raised bool) {
 // respond notes that the current paths are answered with a status.
 func (t *trial) respond(status int, location eval.Value) {
 	s, o, path := t.m.Logic, t.outcome(), t.m.Path()
+	if t.watch != nil {
+		t.watchAnswer(status)
+	}
 	switch {
 	case status >= http.StatusBadRequest:
 		o.refused = s.Or(o.refused, path)
@@ -285,6 +297,9 @@ func (t *trial) suspect(name string) string {
 
 // Tested implements eval.Observer.
 func (t *trial) Tested(condition logic.Formula, note string) {
+	if t.watch != nil {
+		t.watchTest(condition)
+	}
 	if slices.ContainsFunc(t.m.Logic.Atoms(condition), func(id logic.Atom) bool { return aboutCaller(t.m.Atom(id).Kind) }) {
 		t.steps = append(t.steps, step{at: t.m.Site(), note: note, path: t.m.Path(), passes: condition, inGuard: t.checking > 0, guard: t.ownGuard()})
 	}

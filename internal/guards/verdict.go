@@ -39,8 +39,8 @@ type verdict struct {
 	missed []urlpath.Pattern
 }
 
-// conclude works out the verdict while the trial's atoms still have their meaning.
-func (t *trial) conclude() {
+// conclude works out the verdict while the trial's atoms still have their meaning. It returns where the caller is served.
+func (t *trial) conclude() logic.Formula {
 	s := t.m.Logic
 	served := t.served()
 	t.notAllowed = served == logic.False && s.Or(t.inside.notAllowed, t.outside.notAllowed) != logic.False
@@ -74,6 +74,7 @@ func (t *trial) conclude() {
 		t.ownership = t.ownership || t.m.Atom(id).Kind == eval.Ownership
 	}
 	t.explain(served)
+	return served
 }
 
 // served is where the handler did its work. A redirect counts if something was done

@@ -28,6 +28,8 @@ type Language struct {
 	// ModuleFiles lists the paths, relative to an import root, that may hold a module.
 	// It is set in dynamic languages.
 	ModuleFiles func(module string) []string
+	// Comments is a regular expression that finds strings and comments from the left. Its group holds a comment.
+	Comments string
 	// SummaryHead stands before the first line of a summary, which several definitions may add to.
 	SummaryHead string
 	// Link reads a tree's manifests, in a language whose imports name files or folders by them.
@@ -35,6 +37,9 @@ type Language struct {
 	// Protocol names the members through which the language's own syntax reaches an object.
 	Protocol Protocol
 }
+
+// SlashComments is the Comments of a language that writes them as C does.
+const SlashComments = `(//[^\n]*|/\*(?s:.*?)\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`"
 
 // Declared reports whether names are resolved from declarations, with overloading
 // and an implicit receiver, rather than by running modules.

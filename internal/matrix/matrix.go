@@ -36,6 +36,8 @@ type Framework struct {
 // Advice is a definition's guidance on route-level authorization.
 type Advice struct {
 	Design, Implementation, Rationale string
+	// Enforcement is for an audit, by topic.
+	Enforcement map[string]string
 }
 
 // AnyMethod is the Method of an endpoint that treats every HTTP method alike.
@@ -68,6 +70,8 @@ type Endpoint struct {
 	Guards []Guard
 	// Evidence is the chain of steps that produced the requirement, in the order they run.
 	Evidence []Step
+	// Enforcement is nil unless the scan was for an audit.
+	Enforcement *Enforcement
 }
 
 // A Location is a line of the scanned code. The zero Location stands for none.

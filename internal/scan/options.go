@@ -8,6 +8,8 @@ type Options struct {
 	Frameworks []string
 	// Set overrides the application's settings and environment variables.
 	Set map[string]string
+	// Audit also has each endpoint's Enforcement worked out.
+	Audit bool
 	// Progress, if not nil, is told how far a long scan has come.
 	Progress func(stage string, done, total int)
 }

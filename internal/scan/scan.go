@@ -124,6 +124,7 @@ func (s *scanner) add(svc *service) error {
 	for n, base := 2, svc.name; slices.ContainsFunc(s.result.Services, func(other matrix.Service) bool { return other.Name == svc.name }); n++ {
 		svc.name = fmt.Sprintf("%s-%d", base, n)
 	}
+	svc.judge.Audit = s.opts.Audit
 	endpoints, err := svc.judge.Endpoints(svc.table, func(done int) error {
 		if s.opts.Progress != nil {
 			s.opts.Progress("Judging the routes of "+svc.name, done, len(svc.table.Routes))

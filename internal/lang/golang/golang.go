@@ -23,6 +23,7 @@ var Language = &lang.Language{
 	Extension:   ".go",
 	Claims:      claims,
 	Lower:       lower,
+	Comments:    lang.SlashComments,
 	Link:        link,
 	SummaryHead: `package summary; import "whocan"; `,
 	Protocol: lang.Protocol{

@@ -14,6 +14,7 @@ var Language = &lang.Language{
 	Name:           "java",
 	Extension:      ".java",
 	Lower:          lower,
+	Comments:       lang.SlashComments,
 	Skim:           skim,
 	TypeCandidates: typeCandidates,
 	Protocol: lang.Protocol{

@@ -18,6 +18,7 @@ var Language = &lang.Language{
 	Extension:   ".js",
 	Claims:      claims,
 	Lower:       lower,
+	Comments:    lang.SlashComments,
 	Link:        link,
 	SummaryHead: `import whocan from "whocan"; `,
 	Protocol: lang.Protocol{

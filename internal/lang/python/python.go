@@ -16,6 +16,7 @@ var Language = &lang.Language{
 	Name:      "python",
 	Extension: ".py",
 	Lower:     lower,
+	Comments:  `(#[^\n]*|(?m:^)[ \t]*(?:"""(?s:.*?)"""|'''(?s:.*?)'''))|"""(?s:.*?)"""|'''(?s:.*?)'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`,
 	ModuleFiles: func(module string) []string {
 		dir := strings.ReplaceAll(module, ".", "/")
 		return []string{dir + "/__init__.py", dir + ".py"}
