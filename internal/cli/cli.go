@@ -109,6 +109,7 @@ func (a *App) rootCommand() *cobra.Command {
 		a.explainCommand(),
 		a.policyCommand(),
 		a.verifyCommand(),
+		a.auditCommand(),
 		a.frameworksCommand(),
 	)
 	root.SetOut(a.Stdout)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -40,6 +41,14 @@ func keepInputs(output string, inputs ...string) error {
 		if in, err := os.Stat(input); err == nil && in.Mode().IsRegular() && os.SameFile(in, out) {
 			return badInput("cannot write the report to %q: it is an input", output)
 		}
+	}
+	return nil
+}
+
+// oneFolder checks the arguments of a command that takes a folder or none.
+func oneFolder(cmd *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return fmt.Errorf("%s takes one folder, but got %d: %s", cmd.Name(), len(args), strings.Join(args, " "))
 	}
 	return nil
 }

@@ -91,12 +91,7 @@ func (a *App) policyInitCommand() *cobra.Command {
 		Long:  "Scan the application in DIR (default: here), and write a commented policy that admits\nonly the callers whom the code is known to admit.",
 		Example: `  whocan policy init path/to/app -o policy.yaml
   whocan policy init -o policy.yaml --identities identities.yaml`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 {
-				return fmt.Errorf("init takes one folder, but got %d: %s", len(args), strings.Join(args, " "))
-			}
-			return nil
-		},
+		Args: oneFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.runInit(cmd.Context(), f, folderArgument(args))
 		},
