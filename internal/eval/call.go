@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 )
@@ -169,9 +170,24 @@ func (m *Machine) tooDeep(fn *Func, args Args) bool {
 	return active >= maxRecursion || m.handlerDepth() > openingDepth || active > 1 && m.InHandler() && fn.Wrapped == nil
 }
 
+// onlyLogs reports whether a function of the application's package for logging writes a record, gives a logger, or says if one is on.
+func (m *Machine) onlyLogs(fn *Func) bool {
+	if !m.structs || fn.Library() || !m.words.Is(framework.LoggingPackage, fn.Module()) {
+		return false
+	}
+	if fn.Decl.Result == nil {
+		return m.words.Is(framework.LogLevel, fn.Decl.Name)
+	}
+	s := m.shapeOf(fn.scope, fn.Decl.Result)
+	return m.kind(s) == "bool" || s.named != nil && s.node == nil && s.named.scope.module == fn.scope.module && m.words.Is(framework.Harmless, s.named.Decl.Name)
+}
+
 func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 	if fn.Decl.Flags&ir.Async != 0 && m.InRequest() && m.prototypes {
 		return m.promising(func() Value { return m.runFunc(fn, this, args) })
+	}
+	if m.mayVerify(fn, args) {
+		return m.callVerifier(fn, args, func() Value { return m.runFunc(fn, this, args) })
 	}
 	return m.runFunc(fn, this, args)
 }
@@ -182,6 +198,11 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		result := m.callUnseen(callee, false, args)
 		m.inScope(fn.scope, fn.Decl.Line, func() { m.typed(result, fn.Decl.Result) })
 		return result
+	}
+	if m.onlyLogs(fn) && fn.Decl.Result == nil {
+		return Nil{}
+	} else if m.onlyLogs(fn) {
+		return m.Unknown(NameOf(fn))
 	}
 	if m.tooDeep(fn, args) {
 		if m.InHandler() {
@@ -207,6 +228,7 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		scope.this = this
 	}
 	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line, call: true}
+	m.noteHandingOn(fn, args)
 	m.frame = f
 	entered, mark, tests, unset := m.pc, len(m.thrown), m.tests, m.unsetSettings
 	m.allowWork(f, this, args)

@@ -144,6 +144,11 @@ func (m *Machine) handsTo(handler Value, method string) (callees []Value) {
 		if callee.Op == ir.Attr && (callee.Text == method || m.prototypes && (callee.Text == "call" || callee.Text == "apply")) {
 			callee = callee.A
 		}
+		if callee.Op == ir.Attr && m.isHeld(scope, callee.A) {
+			if holder, ok := m.peek(scope, callee.A).(*Object); ok && holder.Class.Library() && isFunction(holder.fields.raw(calledField)) {
+				callees = append(callees, holder.fields.raw(calledField))
+			}
+		}
 		if v := m.peek(scope, callee); m.isHeld(scope, callee) && m.mayHandle(v, method) && !m.takesOnlyData(v) && len(n.List) >= m.leastArguments(fn, n) {
 			callees = append(callees, v)
 		}
@@ -296,6 +301,15 @@ func (m *Machine) passThrough(wrapper *Opaque, method string, args Args) Value {
 		return m.invoke(last, method, args)
 	}
 	return m.Call(last, args)
+}
+
+// noteHandingOn marks the scanned code on whose behalf a summary is about to give the request to a function of a chain.
+func (m *Machine) noteHandingOn(fn *Func, args Args) {
+	if m.structs && m.InRequest() && !fn.Library() && m.frame.scope.file.Library && fn.Decl.Result == nil && slices.ContainsFunc(args.Positional, m.isExchange) {
+		if wrapper := m.ownFrame(); wrapper != nil {
+			wrapper.handedOn = true
+		}
+	}
 }
 
 // passesOnAny reports whether a function is a link of a chain, which goes on through its last parameter.

@@ -62,6 +62,13 @@ func (m *Machine) loosen(v Value) Value {
 	}
 	alts, rest := slices.Clone(choice.Alts), logic.True
 	for i := range alts {
+		if list, ok := alts[i].Value.(*List); ok {
+			// Its elements would otherwise keep the old condition.
+			m.Resume(alts[i].When, func() {
+				items := m.items(list)
+				alts[i].Value, m.pc = &List{Items: items, Site: list.Site, growable: list.growable, tuple: list.tuple}, logic.False
+			})
+		}
 		if alts[i].When = rest; i < len(alts)-1 {
 			alts[i].When = m.Logic.And(rest, m.Undecided("it depends on a value that set-up code changes in too many ways", m.Site()))
 		}
@@ -80,6 +87,11 @@ func (m *Machine) addAlt(alts []Alt, alt Alt) []Alt {
 		switch {
 		case oldIsBool && newIsBool:
 			alts[i].Value = Bool(m.Logic.If(alt.When, logic.Formula(b), logic.Formula(a)))
+		case old.Value != alt.Value && sameRecord(old.Value, alt.Value):
+			first := old.Value.(*Object)
+			both := *first // It stands where either did.
+			both.fields = table[string]{keys: slices.Clone(first.fields.keys), values: slices.Clone(first.fields.values), epoch: m.epoch, born: m.Logic.Or(old.When, alt.When)}
+			alts[i].Value = &both
 		case old.Value != alt.Value && sameTuples(old.Value, alt.Value):
 			alts[i].Value = m.mergeTuples(old, alt)
 		case old.Value != alt.Value && !interchangeable(old.Value, alt.Value):

@@ -76,8 +76,19 @@ func (m *Machine) items(v Value) []Alt {
 		}
 	case *Choice:
 		for _, alt := range v.Alts {
+			// Lists that were made by adding to one list share its elements, and each of those comes once.
+			next := 0
 			for _, item := range m.items(alt.Value) {
-				add(m.Logic.And(alt.When, item.When), item.Value)
+				when := m.Logic.And(alt.When, item.When)
+				switch shared := slices.IndexFunc(items[next:], func(other Alt) bool { return other.Value == item.Value }); {
+				case !m.structs:
+					add(when, item.Value)
+				case shared >= 0:
+					next += shared + 1
+					items[next-1].When = m.simplify(m.Logic.Or(items[next-1].When, when))
+				case m.simplify(when) != logic.False:
+					items, next = slices.Insert(items, next, Alt{m.simplify(when), item.Value}), next+1
+				}
 			}
 		}
 	case *Class:
@@ -147,7 +158,7 @@ func (m *Machine) Iterate(v Value, f func(Value)) {
 
 // iterateAs is Iterate for a loop that says whether it binds "keys", "values" or "pairs" of both.
 func (m *Machine) iterateAs(binds string, v Value, f func(Value)) {
-	if binds == "" {
+	if binds == "" || binds == "values" && m.structs && !mayBe(v, func(alt Value) bool { return kindOf(alt) != "list" && alt != Nil{} }) {
 		m.Iterate(v, f)
 		return
 	}
@@ -310,6 +321,11 @@ func (m *Machine) mapKey(key Value) Value {
 func (m *Machine) setItem(container, key, v Value) Value {
 	switch c := container.(type) {
 	case *Map:
+		if m.structs && mayBe(v, func(alt Value) bool {
+			return m.taintOf(alt, 0) == FromCaller && classOf(alt) != nil && m.fieldsOf(classOf(alt)) != nil
+		}) {
+			m.kept++
+		}
 		m.Each(key, func(key Value) Value {
 			if _, unknown := key.(*Opaque); !unknown {
 				c.entries.set(m, m.mapKey(key), v)

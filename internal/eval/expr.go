@@ -44,7 +44,11 @@ func (m *Machine) Eval(n *ir.Node) Value {
 		m.frame.line = n.Line
 		return m.current(m.Attr(owner, n.Text))
 	case ir.Index:
-		return m.index(m.Eval(n.A), m.Eval(n.B))
+		container := m.Eval(n.A)
+		if fn, ok := container.(*Func); ok && len(fn.Decl.TypeParams) > 0 {
+			return m.withTypes(fn, n.B)
+		}
+		return m.index(container, m.Eval(n.B))
 	case ir.Slice:
 		whole, from, to := m.Eval(n.A), m.evalOr(n.B), m.evalOr(n.C)
 		return m.Each(whole, func(whole Value) Value { return m.slice(whole, from, to) })
@@ -141,7 +145,7 @@ func (m *Machine) test(n *ir.Node) logic.Formula {
 	f.testing++
 	condition := m.Truth(m.Eval(n))
 	f.testing--
-	if condition > logic.True && m.observer != nil && !f.scope.file.Library {
+	if condition > logic.True && m.observer != nil && !f.scope.file.Library && !f.handedOn {
 		f.line = n.Line
 		m.observer.Tested(condition, "")
 	}

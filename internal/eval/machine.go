@@ -75,6 +75,7 @@ type Machine struct {
 	named                       map[Atom]logic.Formula
 	undecided                   []Atom
 	intricate                   map[*ir.Func]bool
+	verifiers                   map[*ir.Func]verifier
 	asked                       map[Atom]int
 	flags                       map[string]bool
 	inputs                      map[string]*Opaque
@@ -108,6 +109,7 @@ type state struct {
 	// tests counts the tests of data in the handler, and cut is the call that is being left for making too many.
 	tests int
 	cut   *frame
+	verifying
 }
 
 // A frame is one call in progress.
@@ -125,10 +127,12 @@ type frame struct {
 	// lastTest, if not 0, is the count of tests past which the call is cut short.
 	lastTest int
 	related  bool
+	// handedOn is true once a wrapper has had a library give the request to a guard. It then only asks whether that has answered.
+	handedOn bool
 	// effect is the expression that is being run as a statement.
 	effect *ir.Node
-	// call is false of the frame of a block.
-	call bool
+	// call is false of the frame of a block, and givenFunction true of a call of set-up code that has a function as an argument.
+	call, givenFunction bool
 	// opaqueToSites hides the frames below from Site, once the request has passed them.
 	opaqueToSites bool
 	allowance
@@ -162,6 +166,7 @@ func New(p *program.Program, profile *framework.Profile) *Machine {
 		primitives: maps.Clone(builtinPrimitives), symbols: map[string]Value{}, modules: map[string]*Module{},
 		classes: map[*ir.Class]*Class{}, fileScopes: map[*ir.File]*Scope{}, types: map[typeKey]Value{},
 		annotated: map[*ir.Annotation]*Annotation{}, named: map[Atom]logic.Formula{}, flags: map[string]bool{}, intricate: map[*ir.Func]bool{}, asked: map[Atom]int{},
+		verifiers: map[*ir.Func]verifier{},
 	}
 	m.prototypes, m.structs = m.protocol.Model == lang.Prototypes, m.protocol.Model == lang.Structs
 	m.linked, m.inputs, m.typeIndex = m.prototypes || m.structs, map[string]*Opaque{}, newTypeIndex()

@@ -27,6 +27,28 @@ func (m *Machine) embedded(c *Class) (fields []*ir.Var) {
 	return fields
 }
 
+// contextMethod is the method by which one of the application's types is known to be a context.
+const contextMethod = "Deadline"
+
+// implementsContext reports whether a type, or one that it embeds, is a context of the application's own.
+func (m *Machine) implementsContext(c *Class) bool {
+	declares := func(c *Class) bool { return c != nil && c.scope.vars.find(contextMethod) >= 0 }
+	return !c.Library() && (declares(c) || slices.ContainsFunc(m.embedded(c), func(field *ir.Var) bool {
+		return declares(m.shapeOf(m.fieldsOf(c).scope.parent, field.Type).named)
+	}))
+}
+
+// sameRecord reports whether two structs are the caller's record as a library has filled it, and nothing more.
+func sameRecord(a, b Value) bool {
+	filled := func(v Value) *Class {
+		if o, ok := v.(*Object); ok && len(o.fields.keys) == 1 && o.taint == FromCaller && o.fields.keys[0] == sourceField && kindOf(o.fields.values[0]) == "opaque" {
+			return o.Class
+		}
+		return nil
+	}
+	return filled(a) != nil && filled(a) == filled(b)
+}
+
 // structMember finds a field or method, which may be that of an embedded value. The result may be missing.
 func (m *Machine) structMember(o *Object, name string) Value {
 	return m.orElse(o.fields.get(m, name), func() Value {

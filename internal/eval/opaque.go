@@ -128,7 +128,7 @@ func (m *Machine) taintOf(v Value, depth int) (taint Taint) {
 	case *promise:
 		return m.taintOf(v.value, depth)
 	case *Object:
-		if m.marked(v, contextMark) {
+		if m.marked(v, contextMark) || m.structs && m.implementsContext(v.Class) {
 			return 0
 		}
 		if m.marked(v, requestMark) {

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 )
 
@@ -86,12 +87,30 @@ func (m *Machine) isExchange(v Value) bool {
 		return m.linked && m.mayBeMarked(v, requestMark)
 	}
 	o, _ := v.(*Object)
-	return o != nil && (isRequest(o) || slices.ContainsFunc(o.fields.values, isRequest))
+	if o == nil || isRequest(o) || !m.structs {
+		return o != nil && (isRequest(o) || slices.ContainsFunc(o.fields.values, isRequest))
+	}
+	// An application's own context may hold the request in a part that it embeds.
+	return slices.ContainsFunc(o.fields.values, m.isRequest) || slices.ContainsFunc(m.embedded(o.Class), func(field *ir.Var) bool {
+		part, ok := o.fields.raw(field.Name).(*Object)
+		return ok && slices.ContainsFunc(part.fields.values, m.isRequest)
+	})
+}
+
+// isContext reports whether a value carries values for the request, or was made from one that does.
+func (m *Machine) isContext(v Value) bool {
+	return m.structs && mayBe(v, func(alt Value) bool {
+		made, _ := alt.(*Opaque)
+		return m.marked(alt, contextMark) || made != nil && made.from != nil && m.isContext(made.from)
+	})
 }
 
 // countTest notes a new test of data, and cuts short the innermost call that has made too many.
 func (m *Machine) countTest() {
-	if m.tests++; m.tests > handlerTests && m.InHandler() {
+	if m.structs && !m.InHandler() && m.Logic.Implies(m.pc, m.Logic.Var(0)) {
+		m.signed++
+	}
+	if m.tests++; m.tests > handlerTests && m.InHandler() || m.tests > linkTests && m.structs {
 		m.fuel = 0
 	}
 	for f := m.frame; m.cut == nil && f != nil && f.depth >= m.opening; f = f.parent {
@@ -136,6 +155,9 @@ func (m *Machine) unfinished(f *frame, from []Value) Value {
 	name := f.scope.fn.Decl.Name
 	m.observer.Cut(name, f.related)
 	result := m.Unknown(name, from...)
+	if i := slices.IndexFunc(from, m.isContext); i >= 0 {
+		result.from = from[i] // A context that the call makes still holds what the one that it was given does.
+	}
 	switch result.cut = !m.InHandler(); {
 	case f.related && result.Taint&^FromCaller == 0:
 		result.Taint, result.cut = FromCaller, true

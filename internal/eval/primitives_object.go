@@ -273,7 +273,7 @@ func runFile(m *Machine, a Args) Value {
 // with none the scanned line that is running. A class and a name give that attribute's place.
 func site(m *Machine, a Args) Value {
 	if len(a.Positional) == 0 {
-		return m.Site()
+		return m.callSite()
 	}
 	for i, v := range a.Positional {
 		var at matrix.Location

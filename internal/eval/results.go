@@ -61,6 +61,9 @@ func (m *Machine) failureOf(o *Opaque) Value {
 		return m.failureWhere(m.Logic.Not(m.opaqueTruth(found)), nothingFound)
 	}
 	sort := libraryFailure
+	if o.quiet && o.Taint&FromLibrary == 0 && !o.cut {
+		return Nil{} // Its only errors are faults of the store, which no caller brings about.
+	}
 	if o.cut {
 		sort = unfinishedFailure
 	}
@@ -103,6 +106,9 @@ func (m *Machine) results(n *ir.Node) Value {
 	return m.Each(v, func(v Value) Value {
 		list, _ := v.(*List)
 		o, unknown := v.(*Opaque)
+		if unknown && n.List[0].Text == "bool" && o.needs == logic.False {
+			o.quiet = true // It says by its first result that it found nothing.
+		}
 		parts := make([]Value, len(n.List))
 		for i, typ := range n.List {
 			switch {
@@ -201,7 +207,7 @@ func (m *Machine) found(n *ir.Node) Value {
 // holdsValue reports whether an unknown value was stored in a map, rather than guessed to be there.
 func (m *Machine) holdsValue(entries *Map, o *Opaque) bool {
 	for _, stored := range entries.entries.values {
-		if m.where(stored, func(alt Value) logic.Formula { return formula(alt == Value(o)) }) != logic.False {
+		if mayBe(stored, func(alt Value) bool { return alt == Value(o) }) {
 			return true
 		}
 	}
@@ -241,7 +247,7 @@ func (m *Machine) hasType(v Value, s shape) logic.Formula {
 		}
 		return formula(v.Class == s.named || s.named == nil && m.kind(s) == "" && (s.node == nil || s.node.Text != "func"))
 	case *Func, *Bound:
-		return formula(isInterface || s.fields == nil && m.kind(s) == "")
+		return formula(isInterface || s.fields == nil && m.kind(s) == "" && m.hasSignature(v, s))
 	}
 	return formula(m.kind(s) == kindOf(v) || m.kind(s) == "" && s.fields == nil && (s.node == nil || s.node.Text != "func") && (!isInterface || len(s.named.Decl.Methods) == 0))
 }

@@ -89,6 +89,10 @@ func (m *Machine) matters(scope *Scope) bool {
 }
 
 func (m *Machine) allowWork(f *frame, this Value, args Args) {
+	f.givenFunction = m.linked && !m.InRequest() && slices.ContainsFunc(args.Positional, func(v Value) bool {
+		list, _ := v.(*List)
+		return mayBe(v, isFunction) || list != nil && slices.ContainsFunc(list.Items, func(item Alt) bool { return isFunction(item.Value) })
+	})
 	switch file := f.scope.file; {
 	case !m.bounded || m.InRequest():
 	case m.Routes(this) || slices.ContainsFunc(args.Positional, m.Routes):
@@ -99,6 +103,21 @@ func (m *Machine) allowWork(f *frame, this Value, args Args) {
 			f.fuel += asideFuel
 		}
 	}
+}
+
+// callSite is Site, except that set-up code which only hands a function and a path on to a router, as
+// an application's own wrapper around one does, gives way to the code that calls it.
+func (m *Machine) callSite() matrix.Location {
+	for f := m.ownFrame(); f != nil && m.linked && !m.InRequest(); f = f.parent {
+		spellsPath := false
+		walk(f.effect, func(n *ir.Node) {
+			spellsPath = spellsPath || n.Op == ir.Str && (n.Text == "" || n.Text[0] == '/')
+		})
+		if !f.scope.file.Library && (!f.givenFunction || spellsPath) {
+			return f.scope.at(f.line)
+		}
+	}
+	return m.Site()
 }
 
 // forgiveWork charges a call's caller with only a little of what the call did.

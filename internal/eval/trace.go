@@ -234,6 +234,9 @@ func (m *Machine) isUnseen(target Value, member string) bool {
 		return true
 	case *Module:
 		found := m.lookup(target, member)
+		if fn, ok := found.(*Func); ok {
+			return m.onlyLogs(fn)
+		}
 		return target.Library && (found == missing{} || IsUnknown(found))
 	}
 	return IsUnknown(target)

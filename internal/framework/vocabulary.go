@@ -104,6 +104,9 @@ const (
 	// LogCall names a call that writes a log record, and LogContext one that adds fields to all later records.
 	LogCall    Word = "log_call"
 	LogContext Word = "log_context"
+	// LoggingPackage names a package of the application for logging. Its procedures that are named for a LogLevel are not run.
+	LoggingPackage Word = "logging_package"
+	LogLevel       Word = "log_level"
 	// Carrying names a call whose result holds what it was given, and Masking one whose result hides it.
 	Carrying Word = "carrying"
 	Masking  Word = "masking"

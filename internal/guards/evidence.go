@@ -21,6 +21,10 @@ func (t *trial) explain(served logic.Formula) {
 		switch level := demand.Level(); {
 		case !st.declared && t.requirementOf(st.path).Implies(demand):
 			continue
+		case !st.declared && level == access.LevelRestricted && access.Authenticated().Implies(t.requirement):
+			continue // The caller can keep clear of this test.
+		case !st.declared && level == access.LevelUnknown && len(t.requirement.Reasons()) == 0:
+			continue
 		case level.Protected() && st.guard.Type != "":
 			st.guard.Requirement = demand
 			t.addGuard(st.guard)

@@ -168,8 +168,11 @@ func (j *Judge) overPaths(route *routes.Route, method string) verdict {
 // trySwitchedOn is try, except that a route which a stored setting switches off is judged for the most open value of that setting.
 func (j *Judge) trySwitchedOn(route *routes.Route, method, path string) verdict {
 	m := j.m
-	m.LastSetting = ""
-	off := j.try(route, method, path, nil)
+	var off verdict
+	for known := -1; known != m.Verifiers(); {
+		known, m.LastSetting = m.Verifiers(), ""
+		off = j.try(route, method, path, nil)
+	}
 	if !off.switchedOff || m.LastSetting == "" {
 		return off
 	}

@@ -120,6 +120,7 @@ const (
 	// Is tests whether A is of the Type B, and binds it to the variable Text if there is one.
 	Is
 	// Type is the type written Text, with the type arguments in List. An array of T is "[]" with T in List.
+	// A function type is "func" with its parameters in List and its first result in A, and "*" points to the type in List.
 	Type
 	// MethodRef is the method Text of the value or type A, not yet called.
 	MethodRef
@@ -211,9 +212,11 @@ type Func struct {
 	Receiver string
 	Line     int32
 	Flags    Flags
-	Params   []*Var
-	Result   *Node // The declared Type, or nil.
-	Body     *Node // Nil if the function is only declared.
+	// TypeParams names the type parameters, in a language whose code can ask what they are.
+	TypeParams []string
+	Params     []*Var
+	Result     *Node // The declared Type, or nil.
+	Body       *Node // Nil if the function is only declared.
 	// Default is the default value of an annotation's element.
 	Default *Node
 	// Annotations are inert data on the function. Decorators are expressions that

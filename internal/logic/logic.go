@@ -28,7 +28,6 @@ type node struct {
 // A Space makes and combines formulas. It is not safe for concurrent use.
 type Space struct {
 	store
-	cache [1 << 14]struct{ f, g, h, result Formula }
 	// Work counts the steps taken so far, for callers that bound it.
 	Work int
 	// limit, if not 0, is the Work at which Within gives up.
@@ -38,7 +37,7 @@ type Space struct {
 // NewSpace returns an empty Space.
 func NewSpace() *Space {
 	leaf := node{atom: math.MinInt32}
-	return &Space{store: store{nodes: []node{leaf, leaf}, slots: make([]Formula, fewestSlots)}}
+	return &Space{store: store{nodes: []node{leaf, leaf}, slots: make([]Formula, fewestSlots), cache: make([]result, fewestSlots/slotsPerResult)}}
 }
 
 // Var is the formula that holds when an atom does.
@@ -75,9 +74,9 @@ func (s *Space) If(f, g, h Formula) Formula {
 	case g == True && h == False:
 		return f
 	}
-	slot := &s.cache[(uint32(f)*12582917+uint32(g)*4256249+uint32(h)*741457)%uint32(len(s.cache))]
-	if slot.f == f && slot.g == g && slot.h == h {
-		return slot.result
+	hash := uint32(f)*12582917 + uint32(g)*4256249 + uint32(h)*741457
+	if known := s.cache[hash&uint32(len(s.cache)-1)]; known.f == f && known.g == g && known.h == h {
+		return known.value
 	}
 	if s.Work++; s.Work == s.limit {
 		panic(overflow{})
@@ -86,9 +85,9 @@ func (s *Space) If(f, g, h Formula) Formula {
 	f0, f1 := s.split(f, top)
 	g0, g1 := s.split(g, top)
 	h0, h1 := s.split(h, top)
-	result := s.make(top, s.If(f0, g0, h0), s.If(f1, g1, h1))
-	slot.f, slot.g, slot.h, slot.result = f, g, h, result
-	return result
+	value := s.make(top, s.If(f0, g0, h0), s.If(f1, g1, h1))
+	s.cache[hash&uint32(len(s.cache)-1)] = result{f, g, h, value}
+	return value
 }
 
 type overflow struct{}

@@ -5,12 +5,24 @@ import "slices"
 // fewestSlots is a power of two, as the number of slots always is.
 const fewestSlots = 1 << 15
 
+const (
+	slotsPerResult = 2
+	// spareNodes is how many nodes may gather before any are forgotten. Requests that share their first
+	// guards make the same formulas, and find them in the cache for as long as they are kept.
+	spareNodes = 1 << 19
+)
+
+// A result is what If has given for three formulas.
+type result struct{ f, g, h, value Formula }
+
 // A store holds each node once. Its index is a table with open addressing, which
 // is several times faster here than a map, since making nodes is most of the work.
 type store struct {
 	nodes []node
 	slots []Formula // False marks an empty slot.
 	free  []Formula
+	// cache grows with the index, and is emptied whenever that is made anew.
+	cache []result
 	// live counts the nodes in the index, and kept those that the last Forget left.
 	live, kept int
 }
@@ -54,7 +66,7 @@ func (s *store) index(formulas []Formula) {
 	for size < 3*len(formulas) {
 		size *= 2
 	}
-	s.slots, s.live = make([]Formula, size), len(formulas)
+	s.slots, s.cache, s.live = make([]Formula, size), make([]result, min(size/slotsPerResult, spareNodes)), len(formulas)
 	for _, f := range formulas {
 		*s.slot(s.nodes[f]) = f
 	}
@@ -63,7 +75,7 @@ func (s *store) index(formulas []Formula) {
 // Forget lets the Space reuse the formulas that mention certain atoms, which must not
 // be used again. It does nothing until enough of them have gathered to be worth it.
 func (s *Space) Forget(gone func(Atom) bool) {
-	if s.live < 2*s.kept+fewestSlots/4 {
+	if s.live < 2*s.kept+spareNodes {
 		return
 	}
 	dead := make([]int8, len(s.nodes)) // 1 for dead and -1 for alive, once known.
@@ -85,5 +97,4 @@ func (s *Space) Forget(gone func(Atom) bool) {
 	}
 	s.index(alive)
 	s.kept = len(alive)
-	clear(s.cache[:])
 }

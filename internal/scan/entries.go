@@ -265,7 +265,7 @@ func (r *registeredScan) above(root string, units []unit) (callers []unit) {
 		text, _ := r.files.Tree.Read(file) // It was read a moment ago.
 		near := slices.DeleteFunc(slices.Clone(units), func(u unit) bool {
 			stem := strings.TrimSuffix(path.Base(u.file), path.Ext(u.file))
-			return u.class == "" && path.Dir(u.file) != path.Dir(file) && !bytes.Contains(text, []byte(path.Base(path.Dir(u.file)))) && !bytes.Contains(text, []byte(stem))
+			return !bytes.Contains(text, []byte(u.calledAs(r.files.Language.Protocol.Init))) || u.class == "" && path.Dir(u.file) != path.Dir(file) && !bytes.Contains(text, []byte(path.Base(path.Dir(u.file)))) && !bytes.Contains(text, []byte(stem))
 		})
 		for _, caller := range r.unitsOf(file) {
 			if slices.ContainsFunc(near, func(u unit) bool { return mentions(caller.nodes, u.calledAs(r.files.Language.Protocol.Init)) }) {

@@ -109,6 +109,17 @@ func (l *lowerer) structType(t *ast.StructType) *ir.Node {
 	return typ
 }
 
+func (l *lowerer) funcType(t *ast.FuncType) *ir.Node {
+	typ := l.node(t, ir.Type, "func")
+	for _, param := range l.fields(t.Params) {
+		typ.List = append(typ.List, param.Type)
+	}
+	if results := l.fields(t.Results); len(results) > 0 {
+		typ.A = results[0].Type
+	}
+	return typ
+}
+
 func (l *lowerer) interfaceType(t *ast.InterfaceType) *ir.Node {
 	typ := l.node(t, ir.Type, "interface")
 	typ.Class = &ir.Class{Line: typ.Line, Flags: ir.Interface}
@@ -160,6 +171,9 @@ func (l *lowerer) function(name string, receiver *ast.FieldList, typ *ast.FuncTy
 		fn.Receiver = baseName(fn.Params[0].Type)
 	}
 	fn.Params = append(fn.Params, l.fields(typ.Params)...)
+	for _, param := range l.fields(typ.TypeParams) {
+		fn.TypeParams = append(fn.TypeParams, param.Name)
+	}
 	results, branches := l.results, l.branches
 	l.results, l.branches = l.fields(typ.Results), 0
 	fn.Body = l.list(body, ir.Block, "")

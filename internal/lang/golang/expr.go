@@ -13,6 +13,7 @@ import (
 var (
 	errorName   = regexp.MustCompile(`^(e|er|err\w*|\w+Err(or)?\d*)$`)
 	successName = regexp.MustCompile(`^(ok\w*|\w+O[Kk]|found|exists?|present|has\w*|is[A-Z]\w*|valid|allowed)$`)
+	foundName   = regexp.MustCompile(`^(has|found|exists?)$`)
 	errorCall   = regexp.MustCompile(`^(Err$|Validate|Verify|Check|Compare|Bind|ShouldBind|Scan$|Decode$|Unmarshal$)`)
 )
 
@@ -80,7 +81,7 @@ func (l *lowerer) expr(expr ast.Expr) *ir.Node {
 	case *ast.InterfaceType:
 		return l.interfaceType(e)
 	case *ast.FuncType:
-		return l.node(e, ir.Type, "func")
+		return l.funcType(e)
 	case *ast.ChanType:
 		return l.node(e, ir.Type, "chan")
 	}
@@ -133,6 +134,9 @@ func (l *lowerer) call(e *ast.CallExpr) *ir.Node {
 		return l.expr(e.Args[0])
 	}
 	call := &ir.Node{Op: ir.Call, Line: l.line(e.Lparen), A: callee, List: l.exprs(e.Args)}
+	if arg := call.List; callee.Text == "TypeOf" && len(arg) == 1 && arg[0].Op == ir.Call && arg[0].A.Op == ir.Deref {
+		call.List[0] = l.list(e, ir.Type, "*", arg[0].A.A) // A nil pointer is converted only to name its type.
+	}
 	if last := len(call.List) - 1; e.Ellipsis.IsValid() && last >= 0 {
 		call.List[last] = l.node(e, ir.Spread, "", call.List[last])
 	}
@@ -192,7 +196,7 @@ func (l *lowerer) several(targets []ast.Expr, value ast.Expr) *ir.Node {
 	for i, target := range targets {
 		typ, name := "any", baseName(l.expr(target))
 		switch {
-		case i == 0:
+		case i == 0 && !foundName.MatchString(name):
 		case errorName.MatchString(name):
 			typ = "error"
 		case successName.MatchString(name):
