@@ -16,7 +16,7 @@ type check struct {
 	policy  *policy.Policy
 	request *http.Request
 	caller  policy.Subject
-	// path is escaped. method is the last that the request was decided as.
+	// path is escaped. method is the request's, or the override that was refused.
 	path, method string
 	// detail adds to the reason in the record. It never holds the caller's or a callback's words.
 	detail string
@@ -61,14 +61,14 @@ func (c *check) unidentified() policy.Decision {
 
 // decideEveryReading allows a request only if the policy does, whichever way the application reads it.
 func (c *check) decideEveryReading() policy.Decision {
-	first := c.decideAs(c.method)
+	first := c.askBothWays(c.method, c.owns)
 	if !first.Allow {
 		return first
 	}
 	if denial, denied := c.decideOverrides(overridesInHead(c.request)); denied {
 		return denial
 	}
-	if strings.EqualFold(c.request.Method, http.MethodPost) {
+	if strings.EqualFold(c.request.Method, http.MethodPost) && c.options.BodyMethod != BodyMethodIgnore {
 		if denial, denied := c.decideBody(); denied {
 			return denial
 		}
@@ -76,27 +76,26 @@ func (c *check) decideEveryReading() policy.Decision {
 	return first
 }
 
-func (c *check) decideAs(method string) policy.Decision {
-	c.method = method
-	decision := c.ask(method, c.path, c.owns)
-	if trimmed := trimSegments(c.path); decision.Allow && trimmed != c.path {
-		if other := c.ask(method, trimmed, nil); other.Reason == policy.ExplicitDeny {
-			return other
-		}
-	}
-	return decision
-}
-
 func (c *check) decideOverrides(methods []string) (denial policy.Decision, denied bool) {
 	for _, method := range methods {
-		if decision := c.decideAs(method); !decision.Allow {
-			if !c.failed {
+		if decision := c.askBothWays(method, c.owns); !decision.Allow {
+			if c.method = method; !c.failed {
 				c.detail = "method override"
 			}
 			return decision, true
 		}
 	}
 	return policy.Decision{}, false
+}
+
+// askBothWays also holds the explicit denials against the path without its padding.
+func (c *check) askBothWays(method string, owner func(policy.Resource) (bool, error)) policy.Decision {
+	if trimmed := trimSegments(c.path); trimmed != c.path {
+		if decision := c.ask(method, trimmed, nil); decision.Reason == policy.ExplicitDeny {
+			return decision
+		}
+	}
+	return c.ask(method, c.path, owner)
 }
 
 func (c *check) ask(method, path string, owner func(policy.Resource) (bool, error)) policy.Decision {

@@ -63,10 +63,8 @@ type Options struct {
 	Conceal bool
 	// ReportOnly logs denials but lets every request through, for rolling a policy out.
 	ReportOnly bool
-	// StrictMethod is for applications that take the method from a _method field of the body.
-	// A POST whose body cannot be searched is then refused wherever a rule refuses the caller
-	// another method, and not only where deny or critical_deny does.
-	StrictMethod bool
+	// BodyMethod says how far the application may obey a _method field in the body of a POST.
+	BodyMethod BodyMethod
 }
 
 // A Guard enforces a policy. It is safe for concurrent use.

@@ -4,7 +4,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"net/netip"
 	"regexp"
 	"strings"
 )
@@ -33,8 +32,8 @@ func (s scrubber) scrub(text string) string {
 	}
 	if strings.Count(text, ":") > 1 {
 		text = colons.ReplaceAllStringFunc(text, func(run string) string {
-			// Where the address is one part of a longer name, the run has more than the address.
-			if _, err := netip.ParseAddr(run); err == nil || strings.Count(run, ":") >= 7 || strings.Contains(run, "::") && strings.ContainsAny(run, "0123456789") {
+			// A run may have more than the address, such as a port, so parsing it would miss some.
+			if strings.Count(run, ":") >= 6 || strings.Contains(run, "::") && (run == text || strings.ContainsAny(run, "0123456789")) {
 				return s.hash(strings.ToLower(run))
 			}
 			return run
