@@ -63,7 +63,8 @@ type Decision struct {
 // one that does not. Decide does not allocate, unless more than 16 patterns match, the
 // method is not in upper case or a segment is longer than 128 bytes.
 func (p *Policy) Decide(r Request) Decision {
-	if !PlainPath(r.Path) {
+	form := formOf(r.Path)
+	if form&needsDecoding != 0 && !PlainPath(r.Path) {
 		return Decision{Reason: BadPath}
 	}
 	if r.Subject.ID == "" {
@@ -71,7 +72,7 @@ func (p *Policy) Decide(r Request) Decision {
 	}
 	r.Method = strings.ToUpper(r.Method)
 	var buffer [16]match
-	matches := p.root.match(buffer[:0], r.Method, trimPath(r.Path))
+	matches := p.root.match(buffer[:0], r.Method, trimPath(r.Path), form)
 	rule, reason := p.decide(&r, matches)
 	return Decision{reason == "", reason, Resource{rule, r.Path}}
 }
@@ -233,7 +234,7 @@ func scopeConfers(permission string) bool { return permission != Admin && permis
 func (p *Policy) Matching(method, path string) []*Rule {
 	r := Request{Method: strings.ToUpper(method), Path: path}
 	var rules []*Rule
-	for _, m := range p.root.match(nil, r.Method, trimPath(path)) {
+	for _, m := range p.root.match(nil, r.Method, trimPath(path), anyForm) {
 		for _, rule := range m.rules {
 			if !rule.excepts(&r) {
 				rules = append(rules, rule)

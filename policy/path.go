@@ -29,6 +29,41 @@ func PlainPath(path string) bool {
 	return true
 }
 
+// A form says what work a path needs before it is matched. Most need none.
+type form uint8
+
+const (
+	needsFolding form = 1 << iota
+	// needsDecoding also means that only PlainPath can tell whether the path is plain.
+	needsDecoding
+	anyForm = needsFolding | needsDecoding
+)
+
+var byteForms = func() (forms [256]form) {
+	for c := range forms {
+		switch {
+		case 'A' <= c && c <= 'Z':
+			forms[c] = needsFolding
+		case !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789-_.~/", rune(c)):
+			forms[c] = anyForm
+		}
+	}
+	return forms
+}()
+
+func formOf(path string) (f form) {
+	if path == "" || path[0] != '/' {
+		return anyForm
+	}
+	for i := 1; i < len(path); i++ {
+		c := path[i]
+		if f |= byteForms[c]; (c == '/' || c == '.') && path[i-1] == '/' {
+			return anyForm
+		}
+	}
+	return f
+}
+
 // trimPath drops the first slash and a final one.
 func trimPath(path string) string { return strings.TrimSuffix(strings.TrimPrefix(path, "/"), "/") }
 

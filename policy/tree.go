@@ -94,7 +94,7 @@ type match struct {
 
 // match appends the slots that a request fits, the most specific first. The path is trimmed.
 // It goes down the tree one level at a time, so its cost does not depend on the number of rules.
-func (n *node) match(matches []match, method, path string) []match {
+func (n *node) match(matches []match, method, path string, f form) []match {
 	var (
 		these, those    [8]*node
 		decoded, folded scratch
@@ -118,10 +118,21 @@ func (n *node) match(matches []match, method, path string) []match {
 			break
 		}
 		var escaped string
-		escaped, rest, _ = strings.Cut(rest, "/")
-		plain := unescape(decoded[:0], escaped)
-		text := fold(folded[:0], plain)
-		unchanged = unchanged && string(text) == string(plain)
+		if end := strings.IndexByte(rest, '/'); end >= 0 {
+			escaped, rest = rest[:end], rest[end+1:]
+		} else {
+			escaped, rest = rest, ""
+		}
+		var text []byte
+		if f&needsDecoding != 0 {
+			text = unescape(decoded[:0], escaped)
+		} else {
+			text = append(decoded[:0], escaped...)
+		}
+		if plain := text; f != 0 {
+			text = fold(folded[:0], plain)
+			unchanged = unchanged && string(text) == string(plain)
+		}
 		for _, n := range level {
 			if child := get(&n.literals, text); child != nil {
 				next = append(next, child)
@@ -136,6 +147,8 @@ func (n *node) match(matches []match, method, path string) []match {
 			}
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return compare(&b.pattern, &a.pattern) })
+	if len(matches) > 1 {
+		slices.SortStableFunc(matches, func(a, b match) int { return compare(&b.pattern, &a.pattern) })
+	}
 	return matches
 }
