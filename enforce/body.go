@@ -43,8 +43,9 @@ var (
 func (c *check) decideBody() (denial policy.Decision, denied bool) {
 	r := c.request
 	kind := strings.ToLower(strings.Join(r.Header["Content-Type"], ","))
-	// Rack takes a body of no type for a form.
-	form := strings.Contains(kind, "urlencoded") || strings.TrimSpace(kind) == "" || kind[0] == ',' || kind[0] == ';'
+	// Rack takes a body of no type for a form, and a proxy drops the type if Connection names it.
+	untyped := strings.TrimSpace(kind) == "" || kind[0] == ',' || kind[0] == ';' || strings.Contains(letters(strings.Join(r.Header["Connection"], "")), "contenttype")
+	form := untyped || strings.Contains(kind, "urlencoded")
 	parts, object := strings.Contains(kind, "multipart/"), strings.Contains(kind, "json")
 	if r.Body == nil || r.Body == http.NoBody || !form && !parts && !object {
 		return policy.Decision{}, false

@@ -123,11 +123,11 @@ func (n *node) match(matches []match, method, path string, f form) []match {
 		} else {
 			escaped, rest = rest, ""
 		}
-		var text []byte
+		text := decoded[:0]
 		if f&needsDecoding != 0 {
-			text = unescape(decoded[:0], escaped)
+			text = unescape(text, escaped)
 		} else {
-			text = append(decoded[:0], escaped...)
+			text = append(text, escaped...)
 		}
 		if plain := text; f != 0 {
 			text = fold(folded[:0], plain)

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -16,6 +17,9 @@ import (
 	"github.com/whocan-dev/whocan/internal/gateway"
 	"github.com/whocan-dev/whocan/internal/token"
 )
+
+// enforceGCPercent trades memory for speed: each collection walks the policy and every remembered caller.
+const enforceGCPercent = 300
 
 func (a *App) enforceCommand() *cobra.Command {
 	f := &enforceFlags{}
@@ -91,6 +95,9 @@ func (a *App) runEnforce(ctx context.Context, f *enforceFlags) error {
 	defer signal.Stop(hangups)
 	defer signal.Stop(brokenPipes)
 
+	if a.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(enforceGCPercent))
+	}
 	f.Stdout, f.Say = a.Stdout, func(message string) { a.warn("%s", message) }
 	g, err := gateway.New(f.Options)
 	if err != nil {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"crypto/ed25519"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +13,8 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -176,6 +180,42 @@ func TestVerifyFindsNoFaultInTheProxy(t *testing.T) {
 		}
 	}
 	t.Log(total, "cases")
+}
+
+func TestAHangupBringsNewKeysAndANewPolicy(t *testing.T) {
+	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	var published atomic.Value
+	published.Store(fmt.Sprintf(`{"kty": "OKP", "crv": "Ed25519", "x": %q}`, base64.RawURLEncoding.EncodeToString(key.Public().(ed25519.PublicKey))))
+	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"keys": [%s]}`, published.Load()) }))
+	defer issuer.Close()
+	r := newRig(t)
+	r.file("policy.yaml", "authenticated: [GET /me]\n")
+	url, stop := r.enforce("--forward-auth", "envoy", "--jwks", issuer.URL, "--audience", "api", "--watch", "0")
+	defer stop()
+	status := func(path, audience string) int {
+		token, _ := jwt.NewWithClaims(jwt.SigningMethodEdDSA, jwt.MapClaims{"sub": "u_1", "aud": audience, "exp": int64(1) << 33}).SignedString(key)
+		request, _ := http.NewRequest(http.MethodGet, url+path, nil)
+		request.Header.Set("Authorization", "Bearer "+token)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		return response.StatusCode
+	}
+	if got := fmt.Sprint(status("/me", "api"), status("/me", "other"), status("/new", "api")); got != "200 401 403" {
+		t.Fatalf("at first the answers are %s", got)
+	}
+	r.file("policy.yaml", "authenticated: [GET /me]\npublic: [GET /new]\n")
+	published.Store("")
+	if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(syscall.SIGHUP) != nil {
+		t.Skip("this system has no SIGHUP")
+	}
+	for deadline := time.Now().Add(time.Minute); status("/new", "api") != 200 || status("/me", "api") != 401; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the old policy or the withdrawn key is still in force")
+		}
+	}
 }
 
 func TestEnforceNamesWhatIsWrong(t *testing.T) {

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"net/http"
@@ -31,33 +32,36 @@ var untrusted = []string{
 	"x-original-url", "x-original-uri", "x-original-method", "x-rewrite-url", "x-forwarded-uri", "x-forwarded-method",
 }
 
-// forwarding are believed only of a load balancer, and only as forwarding spells them.
+// forwarding are believed only of a load balancer, and only in these spellings.
 var forwarding = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Forwarded-Port", "X-Forwarded-Prefix", "X-Real-Ip"}
 
-// dashed spells a header's name as CGI, WSGI and PHP see it, to which X_Auth.User is X-Auth-User.
-func dashed(name string) string {
-	return strings.Map(func(r rune) rune {
+// appendDashed spells a header's name as CGI, WSGI and PHP see it, to which X_Auth.User is X-Auth-User.
+func appendDashed(out []byte, name string) []byte {
+	for _, c := range []byte(name) {
 		switch {
-		case 'A' <= r && r <= 'Z':
-			return r + 'a' - 'A'
-		case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
-			return r
+		case 'A' <= c && c <= 'Z':
+			c += 'a' - 'A'
+		case (c < 'a' || c > 'z') && (c < '0' || c > '9'):
+			c = '-'
 		}
-		return '-'
-	}, name)
+		out = append(out, c)
+	}
+	return out
 }
+
+func dashed(name string) string { return string(appendDashed(nil, name)) }
 
 // A headerFilter removes headers in every spelling.
 type headerFilter struct {
 	names    map[string]bool
-	prefixes []string
+	prefixes [][]byte
 }
 
 func newHeaderFilter(names []string) headerFilter {
 	f := headerFilter{names: map[string]bool{}}
 	for _, name := range names {
 		if prefix, ok := strings.CutSuffix(name, "*"); ok {
-			f.prefixes = append(f.prefixes, dashed(prefix))
+			f.prefixes = append(f.prefixes, appendDashed(nil, prefix))
 		} else {
 			f.names[dashed(name)] = true
 		}
@@ -66,9 +70,10 @@ func newHeaderFilter(names []string) headerFilter {
 }
 
 func (f headerFilter) strip(header http.Header) {
+	var buffer [64]byte
 	for name := range header {
-		plain := dashed(name)
-		if f.names[plain] || slices.ContainsFunc(f.prefixes, func(prefix string) bool { return strings.HasPrefix(plain, prefix) }) {
+		plain := appendDashed(buffer[:0], name)
+		if f.names[string(plain)] || slices.ContainsFunc(f.prefixes, func(prefix []byte) bool { return bytes.HasPrefix(plain, prefix) }) {
 			delete(header, name)
 		}
 	}
@@ -98,7 +103,7 @@ func identityValues(caller policy.Subject) [3]string {
 func headerList(names ...string) string {
 	var b strings.Builder
 	for i, name := range names {
-		if i > 0 {
+		if b.Grow(len(name) + 1); i > 0 {
 			b.WriteByte(',')
 		}
 		for _, c := range []byte(name) {

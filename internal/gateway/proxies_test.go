@@ -38,7 +38,7 @@ func TestBehindRealProxies(t *testing.T) {
 			front := free.Addr().String()
 			free.Close()
 			block := regexp.MustCompile("(?s)```" + proxy.language + "\n(.*?)```").FindSubmatch(page)[1]
-			ports := strings.NewReplacer(":8080", front[strings.Index(front, ":"):], "127.0.0.1:9000", r.address, "127.0.0.1:3000", r.service)
+			ports := strings.NewReplacer(":8080", strings.TrimPrefix(front, "127.0.0.1"), "127.0.0.1:9000", r.address, "127.0.0.1:3000", r.service)
 			start(t, proxy.name, fmt.Sprintf(proxy.frame, ports.Replace(string(block))), strings.ReplaceAll(proxy.arguments, "ADDRESS", front))
 			eventually(t, proxy.name+" serves", func() bool {
 				conn, err := net.Dial("tcp", front)
@@ -80,8 +80,10 @@ func tryThroughProxy(t *testing.T, r *rig, served *atomic.Int32) {
 		t.Errorf("the service got %s", a.body)
 	}
 
-	if a := send(t, r.address, "GET /health", "Connection: Upgrade, HTTP2-Settings", "Upgrade: h2c", "HTTP2-Settings: AAMAAABk"); strings.Contains(a.body, "h2c") {
-		t.Errorf("the service was offered a tunnel: %s", a.body)
+	for _, upgrade := range []string{"h2c", "h2c\r\nUpgrade: websocket", "websocket, H2C"} {
+		if a := send(t, r.address, "GET /health", "Connection: Upgrade", "Upgrade: "+upgrade); strings.Contains(strings.ToLower(a.body), "h2c") {
+			t.Errorf("the service was offered a tunnel: %s", a.body)
+		}
 	}
 
 	before := served.Load()

@@ -32,6 +32,7 @@ func TestTheProxyPassesOnlyWhatIsAllowed(t *testing.T) {
 	r.want(404, "BAD_PATH", "DELETE /admin/x/..;/audit-log", as("u_1", "hr"))
 	r.want(404, "EXPLICIT_DENY", "POST /admin/audit-log", as("u_1", "hr"), "X_HTTP_Method_Override: DELETE")
 	r.want(404, "EXPLICIT_DENY", "POST /admin/audit-log", as("u_1", "hr"), "Transfer-Encoding: chunked", "", "e", "_method=DELETE", "0")
+	r.want(404, "EXPLICIT_DENY", "POST /admin/audit-log", as("u_1", "hr"), "Content-Type: text/plain", "Connection: Content-Type", "Content-Length: 14", "", "_method=DELETE")
 	r.want(404, "OWNER_UNKNOWN", "GET /reports/17", as("u_1", "employee"))
 
 	record := r.records()[0]
