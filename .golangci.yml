@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [conformance]
+  build-tags: [conformance, proxies]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
