@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/whocan-dev/whocan/internal/spelling"
 )
@@ -68,12 +69,17 @@ var (
 		{regexp.MustCompile(`([/.-]):([A-Za-z_]\w*)`), "$1{$2}"},
 		{regexp.MustCompile(`/\*\*(/?)$`), "/*$1"},
 	}
-	parameter    = regexp.MustCompile(`\{([\pL\pN_][\pL\pN_.-]*)\}`)
+	parameter    = lazily(`\{([\pL\pN_][\pL\pN_.-]*)\}`)
 	anyParameter = regexp.MustCompile(`\{(\*?)([^{}]*)\}`)
-	notInName    = regexp.MustCompile(`[^\pL\pN_.-]+`)
+	notInName    = lazily(`[^\pL\pN_.-]+`)
 	routeMarks   = strings.NewReplacer("/:", "/%3A", ".:", ".%3A", "-:", "-%3A", "<", "%3C", ">", "%3E", " ", "%20", "?", "%3F", "#", "%23")
-	restName     = regexp.MustCompile(`^\{\*([\pL\pN_.-]*)\}$`)
+	restName     = lazily(`^\{\*([\pL\pN_.-]*)\}$`)
 )
+
+// lazily spares the start of every program the Unicode tables that an expression needs.
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // Methods lists the methods that a pattern can name.
 func Methods() []string { return slices.Clone(methods) }
@@ -111,7 +117,7 @@ func ParseRoute(method, route string) (Pattern, error) {
 	route = routeMarks.Replace(route)
 	route = anyParameter.ReplaceAllStringFunc(route, func(text string) string {
 		m := anyParameter.FindStringSubmatch(text)
-		name := cmp.Or(strings.Trim(notInName.ReplaceAllString(m[2], "_"), "_.-"), "value")
+		name := cmp.Or(strings.Trim(notInName().ReplaceAllString(m[2], "_"), "_.-"), "value")
 		for slices.Contains(names, name) {
 			name += "_"
 		}
@@ -154,7 +160,7 @@ func (p *Pattern) parseRoute() error {
 }
 
 func parseSegment(text string) (segment, error) {
-	if m := restName.FindStringSubmatch(text); m != nil {
+	if m := restName().FindStringSubmatch(text); m != nil {
 		return segment{rest: true, names: []string{cmp.Or(m[1], "*")}}, nil
 	}
 	switch text {
@@ -164,10 +170,10 @@ func parseSegment(text string) (segment, error) {
 		return segment{}, errors.New("the path has a doubled slash")
 	}
 	var s segment
-	for _, m := range parameter.FindAllStringSubmatch(text, -1) {
+	for _, m := range parameter().FindAllStringSubmatch(text, -1) {
 		s.names = append(s.names, m[1])
 	}
-	for i, part := range parameter.Split(text, -1) {
+	for i, part := range parameter().Split(text, -1) {
 		plain, err := url.PathUnescape(part)
 		switch {
 		case strings.ContainsAny(part, "{}<>"):
