@@ -110,6 +110,7 @@ func (a *App) rootCommand() *cobra.Command {
 		a.policyCommand(),
 		a.verifyCommand(),
 		a.auditCommand(),
+		a.enforceCommand(),
 		a.frameworksCommand(),
 	)
 	root.SetOut(a.Stdout)
