@@ -75,7 +75,9 @@ func (a *Annotation) Element(name string) Value {
 				return a.constant(name, a.Class, element.Decl.Default)
 			}
 		}
-		return missing{}
+		if !a.Class.Library() {
+			return missing{}
+		}
 	}
 	return Nil{}
 }

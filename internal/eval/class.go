@@ -30,6 +30,8 @@ const (
 	labelHook = "whocan_label"
 	// columnHook is the method of a model's field that gives its default, by name, in a record of settings.
 	columnHook = "whocan_default"
+	// equalsHook is the method that is given whatever an instance is compared with, and isHook the one that is given the name of a type that it is tested for.
+	equalsHook, isHook = "whocan_equals", "whocan_is"
 	// emptyMark is on a class whose instances are collections with nothing in them.
 	emptyMark = "whocan_empty"
 )
@@ -277,6 +279,9 @@ func (m *Machine) instanceOf(v, typ Value) Bool {
 	kind := m.protocol.Kinds[program.SimpleName(name)]
 	switch v := v.(type) {
 	case *Object:
+		if m.declared && m.marked(v, isHook) && m.Invoke(v, isHook, name) == True {
+			return True
+		}
 		return BoolOf(m.Extends(v.Class, name) || kind == "string" && m.marked(v, anonymousMark) && m.marked(v, labelHook))
 	case *Opaque:
 		class, _ := typ.(*Class)
@@ -299,6 +304,8 @@ func (m *Machine) instanceOf(v, typ Value) Bool {
 		}))
 	case *External:
 		return BoolOf(kind == "class")
+	case *Annotation:
+		return BoolOf(v.Type == name)
 	}
 	return BoolOf(kind == kindOf(v))
 }

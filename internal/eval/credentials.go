@@ -114,7 +114,7 @@ func (o *Opaque) identifies() {
 // credentials or by users holds the caller's record. It returns nil for any other.
 func (m *Machine) keptUnder(entries *Map, key *Opaque) Value {
 	switch {
-	case !m.bounded || !m.InRequest() || entries.entries.epoch != 0:
+	case !m.bounded && !m.declared || !m.InRequest() || entries.entries.epoch != 0:
 	case key.Taint&FromCredential != 0:
 		valid := m.ask(key, entries, func() logic.Formula { return m.Logic.And(m.SignedIn(), m.Fresh(Data, key.Name)) })
 		return m.branch(valid, func() Value { return m.Caller(nil) }, func() Value { return missing{} })
@@ -128,7 +128,7 @@ func (m *Machine) keptUnder(entries *Map, key *Opaque) Value {
 
 // keepsCredentials reports whether a credential is being sought among those that the application keeps.
 func (m *Machine) keepsCredentials(container Value, sought *Opaque) bool {
-	if !m.bounded || sought.Taint&FromCredential == 0 {
+	if !m.bounded && !m.declared || sought.Taint&FromCredential == 0 {
 		return false
 	}
 	switch c := container.(type) {

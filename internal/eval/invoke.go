@@ -64,6 +64,9 @@ func (m *Machine) invokeDeclared(receiver Value, name string, args Args) Value {
 		if r.Decl.Flags&ir.Enum != 0 && m.Profile.Methods["enum"][name] != "" {
 			return m.Call(&Builtin{Symbol: name, Primitive: m.Profile.Methods["enum"][name], Receiver: r}, args)
 		}
+		if result := m.reflectOn(r, name, args); result != nil {
+			return result
+		}
 		// A class may inherit static methods from a library's.
 		for _, base := range m.Order(r) {
 			if m.Profile.Functions[base.Name+"."+name] != "" {
@@ -76,9 +79,12 @@ func (m *Machine) invokeDeclared(receiver Value, name string, args Args) Value {
 		if v := m.callMethodPrimitive(r, name, args); v != nil {
 			return v
 		}
+		if result := m.reflectOn(r, name, args); result != nil {
+			return result
+		}
 		return m.Call(m.Attr(r, name), args)
 	case *Annotation:
-		if v := r.Element(name); v != (missing{}) {
+		if v := r.Element(name); v != (missing{}) && (v != Nil{} || m.Profile.Methods["object"][name] == "") {
 			return v
 		}
 	case *Func, *Bound, *Builtin:
@@ -201,7 +207,7 @@ func (m *Machine) bestFit(candidates []*Func, args Args) (best *Func) {
 			score += 2
 		}
 		// An array and a list are alike here, so an overload that calls its name means a sibling.
-		if best == nil || score > bestScore || score == bestScore && best == m.frame.scope.fn && best.Class() == fn.Class() {
+		if best == nil || score > bestScore || score == bestScore && m.frame.scope.fn != nil && best == m.frame.scope.fn.Outermost() && best.Class() == fn.Class() {
 			best, bestScore = fn, score
 		}
 	}
@@ -337,7 +343,11 @@ func (m *Machine) delegate(toBase bool, args Args) {
 	} else if toBase {
 		return
 	}
-	m.Construct(o, class, m.constructor(class, args), args)
+	next := m.constructor(class, args)
+	if next == scope.fn {
+		next = nil // It means one that the language generates.
+	}
+	m.Construct(o, class, next, args)
 }
 
 // create evaluates a New node.

@@ -58,6 +58,8 @@ type Opaque struct {
 	called, session bool
 	// query holds the statements and types that a query for the caller has been given so far.
 	query string
+	// bound marks a query that has been given a value to look for.
+	bound bool
 	// pending marks a promise that has not been awaited, and list what counts as true even if it is empty.
 	pending, list bool
 	// keyed marks an entry that was looked up by a constant.

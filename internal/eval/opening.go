@@ -66,6 +66,8 @@ func (m *Machine) allowTests(f *frame, this Value, args Args) {
 	}
 	f.related = slices.ContainsFunc(append(args.all(), this), m.bearsOnCaller)
 	switch f.lastTest = m.tests + unrelatedTests; {
+	case m.declared && f.related && !m.InHandler() && m.tests < linkTests:
+		f.lastTest = m.tests + guardTests // A guard's own way from a credential to its user is often a long one.
 	case m.tests > guardTests && (!m.bounded || m.tests > linkTests):
 		f.lastTest = m.tests
 	case f.related:

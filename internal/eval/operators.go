@@ -83,6 +83,12 @@ func (m *Machine) equal(a, b Value) logic.Formula {
 	if b == (Nil{}) {
 		return m.Logic.Not(m.present(a))
 	}
+	if m.declared && m.marked(b, equalsHook) {
+		a, b = b, a
+	}
+	if m.declared && m.marked(a, equalsHook) {
+		return m.Truth(m.Invoke(a, equalsHook, b))
+	}
 	if flag, ok := b.(Bool); ok {
 		if kind := kindOf(a); kind != "bool" && kind != "opaque" {
 			return logic.False

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/logic"
@@ -75,6 +76,7 @@ func listPrimitives() map[string]Primitive {
 			slices.Reverse(list.Items)
 			return list
 		}),
+		"sortedBy":  each(sortedBy),
 		"enumerate": each(enumerate),
 		"range":     each(numbers),
 		"any":       whole(func(m *Machine, a Args) Value { return m.forSome(a.arg(0), m.predicate(a)) }),
@@ -253,6 +255,16 @@ func orRaise(m *Machine, a Args) Value {
 		m.raiseUnless(logic.False, exception, "this fails unless a value is present")
 		return m.Unknown("an absent value")
 	})
+}
+
+// sortedBy orders a list by the number that a function gives for each element. One that is not known counts as 0.
+func sortedBy(m *Machine, a Args) Value {
+	list, keys := m.copyOf(a.arg(0)), map[Value]float64{}
+	for _, item := range list.Items {
+		m.Under(item.When, func() { keys[item.Value], _ = m.Call(a.arg(1), With(one(item.Value))).(float64) })
+	}
+	slices.SortStableFunc(list.Items, func(x, y Alt) int { return cmp.Compare(keys[x.Value], keys[y.Value]) })
+	return list
 }
 
 func enumerate(m *Machine, a Args) Value {

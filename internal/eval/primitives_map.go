@@ -10,6 +10,12 @@ func mapPrimitives() map[string]Primitive {
 			m.updateNamed(entries, a)
 			return entries
 		}),
+		"toUnorderedMap": whole(func(m *Machine, a Args) Value {
+			entries := m.runPrimitive("toMap", a).(*Map)
+			entries.unordered = true
+			return entries
+		}),
+		"isOrdered": onMap(func(_ *Machine, entries *Map, _ Args) Value { return BoolOf(!entries.unordered) }),
 		"mapOf": whole(func(m *Machine, a Args) Value {
 			entries := m.NewMap()
 			for i := 0; i+1 < len(a.Positional); i += 2 {

@@ -182,6 +182,8 @@ func typeOf(m *Machine, a Args) Value {
 	if !making {
 		if class := classOf(a.At(0)); class != nil {
 			return class
+		} else if annotation, ok := a.At(0).(*Annotation); ok {
+			return m.Symbol(annotation.Type)
 		}
 		return nil
 	}

@@ -48,7 +48,9 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	if result.Taint &^= FromSetup; result.Taint == 0 && free && m.linked && m.givenCaller(values) && !m.words.Is(framework.Passive, callee.Name) {
 		result.Taint = FromRequest
 	}
-	m.mayRaise()
+	if m.mayRaise(); m.declared {
+		result.query = statement(values)
+	}
 	if m.words.Is(framework.Lookup, name) && result.subject != nil {
 		m.failIfAnonymous(name, result.subject, args)
 	}
@@ -88,7 +90,7 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 		if result.Taint == FromCaller {
 			result.Name = "" // The function's name says nothing of the caller.
 		}
-	case free && m.givenCaller(values), m.words.Is(framework.Question, name) && (result.Taint == 0 || m.givenCaller(values)):
+	case free && m.givenCaller(values), m.asksAbout(callee, values), m.words.Is(framework.Question, name) && (result.Taint == 0 || m.givenCaller(values)):
 		result.Taint |= FromLibrary
 	case result.Taint == FromCaller && result.subject == nil && !free:
 		// The caller's record, loaded by its name or number.
@@ -180,7 +182,7 @@ func (m *Machine) failIfAnonymous(name string, model *Class, args Args) {
 
 // verifiesCredential reports whether a call looks up or checks a credential.
 func (m *Machine) verifiesCredential(callee *Opaque, args Args) bool {
-	if callee.Taint&(FromCredential|FromCaller) != 0 || !m.words.Is(framework.Verifier, callee.Name) || m.bounded && m.words.Is(framework.NoAccount, callee.Name) {
+	if callee.Taint&(FromCredential|FromCaller) != 0 || !m.words.Is(framework.Verifier, callee.Name) || (m.bounded || m.declared) && m.words.Is(framework.NoAccount, callee.Name) {
 		return false
 	}
 	return slices.ContainsFunc(args.all(), func(v Value) bool {
@@ -262,6 +264,9 @@ func (m *Machine) callOpaque(receiver *Opaque, name string, args Args) Value {
 		if fn := m.overload(receiver.class, nil, name, args); fn != nil && fn.Decl.Body != nil {
 			return m.callFunc(fn, receiver, args)
 		}
+	}
+	if result := m.useQuery(receiver, name, args); result != nil {
+		return result
 	}
 	if router := m.adopt(receiver, name, args); router != nil {
 		return m.invoke(router, name, args)

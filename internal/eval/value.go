@@ -68,6 +68,8 @@ type Map struct {
 	Rest    *Opaque
 	// record is true of a map whose entries are its members.
 	record bool
+	// unordered is true of a map that does not keep its entries in the order in which they were put.
+	unordered bool
 	// zero, if set, makes what is read for a key that is absent.
 	zero func() Value
 }

@@ -99,6 +99,11 @@ const (
 	Aftermath Word = "aftermath"
 	// Fetch names a call that reads one stored record.
 	Fetch Word = "fetch"
+	// SessionMember names an entry of a session that holds the signed-in user or a part of them, more loosely than SessionUser.
+	SessionMember Word = "session_member"
+	// Binder names a method that gives a query a value to look for, and Runner one that then runs it.
+	Binder Word = "binder"
+	Runner Word = "runner"
 	// ModeOn names a stored setting that is taken to be on if the code gives it no default.
 	ModeOn Word = "mode_on"
 	// LogCall names a call that writes a log record, and LogContext one that adds fields to all later records.

@@ -203,6 +203,8 @@ const (
 	Generated
 	// ListsArguments marks a function that reads all its arguments from the variable "arguments".
 	ListsArguments
+	// Public marks a declaration that says that any code may use it.
+	Public
 )
 
 // A Func is a function, method, constructor or lambda.

@@ -124,6 +124,8 @@ type Protocol struct {
 	MissingKey, MissingAttribute, MissingModule, BadCast string
 	// CatchAll lists the exception types that catch every exception.
 	CatchAll []string
+	// Reflection is the class whose static methods stand for those of any class, which is their first argument.
+	Reflection string
 	// Operators gives the method that overloads each operator.
 	Operators map[string]string
 	// Kinds gives the built-in types that stand for a kind of plain value:

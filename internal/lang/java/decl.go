@@ -49,6 +49,8 @@ func modifiers(decl syntax.Node) (flags ir.Flags, annotations []*ir.Annotation) 
 			flags |= ir.Final
 		case "private":
 			flags |= ir.Private
+		case "public":
+			flags |= ir.Public
 		case "abstract":
 			flags |= ir.Abstract
 		case "annotation", "marker_annotation":

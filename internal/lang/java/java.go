@@ -21,6 +21,7 @@ var Language = &lang.Language{
 		Main:             "main",
 		MissingAttribute: "java.lang.NullPointerException",
 		BadCast:          "java.lang.ClassCastException",
+		Reflection:       "java.lang.Class",
 		Kinds: map[string]string{
 			"String": "string", "CharSequence": "string", "char": "string", "boolean": "bool", "Boolean": "bool",
 			"int": "number", "long": "number", "Integer": "number", "Long": "number", "double": "number",
