@@ -21,8 +21,12 @@ import (
 type Container struct {
 	Finder   *annotation.Finder
 	Settings *settings.Settings
-	// Sought holds the annotation types that code has looked for by reflection, until it is cleared.
-	Sought map[string]bool
+	// Files lists all the service's files, in any language.
+	Files []string
+	// Looks holds the searches for annotations that requests have made by reflection, until it is cleared.
+	Looks []Look
+	// Advice is all that set-up code has declared, in order.
+	Advice []Advice
 
 	m         *eval.Machine
 	def       *framework.Components
@@ -38,6 +42,9 @@ type Container struct {
 	factories      []*Bean
 	byType         map[string][]*Bean
 	byName         map[string]*Bean
+	made           map[*eval.Class]eval.Value
+	advised        map[advised][]Advice
+	libraryBases   []*eval.Class
 	expressions    map[expressionKey]*ir.Node
 	// announcing is true while the settings that are read can decide the rules of every route.
 	announcing bool
@@ -59,11 +66,13 @@ type Bean struct {
 // New makes the container of the service that application starts, which may be nil.
 func New(m *eval.Machine, def *framework.Components, application *eval.Class, classPath *build.ClassPath, values *settings.Settings) *Container {
 	c := &Container{
-		Finder: annotation.New(m, def.Alias), Settings: values, Sought: map[string]bool{}, m: m, def: def, classPath: classPath, application: application,
+		Finder: annotation.New(m, def.Alias), Settings: values, m: m, def: def, classPath: classPath, application: application,
 		imported: map[*eval.Class]logic.Formula{}, components: map[*eval.Class]*Bean{}, byType: map[string][]*Bean{}, byName: map[string]*Bean{},
-		expressions: map[expressionKey]*ir.Node{}, announcing: true,
+		expressions: map[expressionKey]*ir.Node{}, made: map[*eval.Class]eval.Value{}, advised: map[advised][]Advice{}, announcing: true,
 	}
-	c.definePrimitives(primitives)
+	for name, run := range allPrimitives() {
+		m.Define(name, eval.Primitive{Run: func(_ *eval.Machine, a eval.Args) eval.Value { return run(c, a) }})
+	}
 	m.FillStatic = c.fillStatic
 	return c
 }

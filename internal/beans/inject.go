@@ -30,6 +30,24 @@ func (c *Container) Instance(b *Bean) eval.Value {
 	return b.instance
 }
 
+// Injected returns the one instance of a class. If the class is no bean, it is made as one
+// is, but calls reach it through no proxy unless every class is a component.
+func (c *Container) Injected(class *eval.Class) eval.Value {
+	if bean := c.BeanOf(class); bean != nil && c.When(bean) != logic.False {
+		return c.Instance(bean)
+	}
+	if c.made[class] == nil {
+		c.m.Setup(func() {
+			o := c.m.NewObject(class)
+			o.Site, c.made[class] = class.At(class.Decl.Line), o
+			c.build(o, "")
+			c.start(o)
+			o.Managed = c.def.Implicit
+		})
+	}
+	return c.made[class]
+}
+
 func (c *Container) produce(b *Bean) {
 	b.instance = c.m.Collaborator(b.Name, nil) // Ends a cycle.
 	made := c.m.Call(&eval.Bound{Receiver: c.Instance(c.Component(b.Class)), Func: b.factory}, c.arguments(b.factory, ""))
@@ -204,6 +222,12 @@ func (c *Container) ofType(typ eval.Value, name string) eval.Value {
 		return c.m.Collaborator(class.Decl.Name, nil)
 	case class.Library() && class.Decl.Flags&ir.Abstract == 0:
 		return c.m.Instantiate(class, eval.Args{})
+	case c.def.Implicit && class.Decl.Flags&(ir.Abstract|ir.Enum|ir.Record) == 0:
+		return c.Injected(class)
+	case c.def.Implicit && !class.Library():
+		if concrete := slices.DeleteFunc(c.Subtypes(class), func(sub *eval.Class) bool { return sub.Decl.Flags&ir.Abstract != 0 }); len(concrete) == 1 {
+			return c.Injected(concrete[0])
+		}
 	}
 	// A library implements it, as with a repository. Its declared methods may still be guarded.
 	o := c.m.NewObject(class)
@@ -242,6 +266,9 @@ var placeholderKey = regexp.MustCompile(`\$\{([^:}]+)`)
 // value resolves an annotation that injects a setting or an expression over settings.
 func (c *Container) value(a *eval.Annotation, typ *ir.Node) eval.Value {
 	written := firstText(a.Values("value"))
+	if c.def.ValueText != "" {
+		written = c.m.TextOf(c.m.CallSymbol(c.def.ValueText, a))
+	}
 	text := c.Resolve(written, a.Site())
 	if expression, ok := strings.CutPrefix(text, "#{"); ok && !strings.Contains(text, eval.Hole) {
 		return c.evaluate(strings.TrimSuffix(expression, "}"), nil, a.On, a.Site(), nil)

@@ -18,6 +18,9 @@ import (
 func (c *Container) Subtypes(typ *eval.Class) []*eval.Class {
 	p := c.m.Program
 	names := []string{typ.Decl.Name}
+	for _, base := range c.extendedSummaries(typ) {
+		names = append(names, base.Decl.Name)
+	}
 	for i := 0; i < len(names); i++ {
 		for _, file := range p.Extending(names[i]) {
 			for _, name := range p.Outline(file).Types {
@@ -34,6 +37,23 @@ func (c *Container) Subtypes(typ *eval.Class) []*eval.Class {
 		}
 	}
 	return subtypes
+}
+
+// extendedSummaries lists the summaries' classes that derive from a type, and that the scanned code may derive from.
+func (c *Container) extendedSummaries(typ *eval.Class) []*eval.Class {
+	if p := c.m.Program; c.libraryBases == nil && typ.Library() {
+		c.libraryBases = []*eval.Class{}
+		for _, file := range p.Paths {
+			for _, name := range p.Outline(file).Supertypes {
+				for _, known := range p.KnownAs(name) {
+					if base, ok := c.m.Symbol(known).(*eval.Class); ok && !slices.Contains(c.libraryBases, base) {
+						c.libraryBases = append(c.libraryBases, base)
+					}
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.libraryBases), func(base *eval.Class) bool { return !c.m.Extends(base, typ.Name) })
 }
 
 // Of lists the beans that may be of a type, in their declared order.
@@ -57,8 +77,11 @@ func (c *Container) Of(typ *eval.Class) []*Bean {
 	return found
 }
 
-// MadeOf returns the bean that a factory method makes of a class, or nil.
-func (c *Container) MadeOf(class *eval.Class) *Bean {
+// BeanOf returns the component of a class or the bean that a factory method makes of it, or nil.
+func (c *Container) BeanOf(class *eval.Class) *Bean {
+	if bean := c.Component(class); bean != nil {
+		return bean
+	}
 	if i := slices.IndexFunc(c.factories, func(b *Bean) bool { return c.typeOf(b) == class }); i >= 0 {
 		return c.factories[i]
 	}

@@ -1,6 +1,7 @@
 package beans
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,8 +14,10 @@ import (
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
+type primitive = func(c *Container, a eval.Args) eval.Value
+
 // primitives let summaries ask the container about beans, settings and annotations.
-var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
+var primitives = map[string]primitive{
 	"beans": func(c *Container, a eval.Args) eval.Value { return c.list(c.Of(c.m.AsClass(a.At(0)))) },
 	"bean":  (*Container).bean,
 	// hasBean does not make the beans that it finds.
@@ -42,15 +45,19 @@ var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
 		return eval.Bool(c.Enabled(eval.NameOf(a.At(0)), func(*eval.Annotation) logic.Formula { return logic.True }))
 	},
 	"methodsWith":       (*Container).methodsWith,
+	"advise":            (*Container).advise,
+	"runUsers":          (*Container).runUsers,
+	"settingNames":      func(c *Container, a eval.Args) eval.Value { return listOf(c.m, c.Settings.Children(a.Text(0))) },
+	"settingSite":       func(c *Container, a eval.Args) eval.Value { return c.Settings.Where(a.Text(0)) },
 	"callsBlindly":      (*Container).callsBlindly,
 	"hasApplication":    func(c *Container, _ eval.Args) eval.Value { return eval.BoolOf(c.application != nil) },
 	"excluded":          (*Container).excluded,
-	"unseenImports":     func(c *Container, _ eval.Args) eval.Value { return c.texts(c.unseen) },
+	"unseenImports":     func(c *Container, _ eval.Args) eval.Value { return listOf(c.m, c.unseen) },
 	"unseenAnnotations": (*Container).unseenAnnotations,
 	"setting":           (*Container).setting,
 	"settingList": func(c *Container, a eval.Args) eval.Value {
 		values, _ := c.Settings.List(a.Text(0))
-		return c.texts(values)
+		return listOf(c.m, values)
 	},
 	"placeholders": func(c *Container, a eval.Args) eval.Value {
 		if text := c.Resolve(c.m.TextOf(a.At(0)), c.m.Site()); !strings.Contains(text, eval.Hole) {
@@ -58,7 +65,7 @@ var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
 		}
 		return nil
 	},
-	"profiles": func(c *Container, _ eval.Args) eval.Value { return c.texts(c.activeProfiles()) },
+	"profiles": func(c *Container, _ eval.Args) eval.Value { return listOf(c.m, c.activeProfiles()) },
 	"acceptsProfile": func(c *Container, a eval.Args) eval.Value {
 		c.activeProfiles()
 		if expression, known := a.At(0).(string); known {
@@ -82,14 +89,7 @@ var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
 		}
 		return nil
 	},
-	"instance":       func(c *Container, a eval.Args) eval.Value { return c.m.Call(a.At(0), eval.Args{}) },
-	"findAnnotation": (*Container).findAnnotation,
-	"hasAnnotation": func(c *Container, a eval.Args) eval.Value {
-		if found := c.findAnnotation(a); found != nil {
-			return eval.BoolOf(found != eval.Nil{})
-		}
-		return nil
-	},
+	"instance": func(c *Container, a eval.Args) eval.Value { return c.m.Call(a.At(0), eval.Args{}) },
 	"packageOf": func(_ *Container, a eval.Args) eval.Value {
 		if class, ok := a.At(0).(*eval.Class); ok {
 			return class.File().Package
@@ -99,25 +99,13 @@ var primitives = map[string]func(c *Container, a eval.Args) eval.Value{
 }
 
 // Primitives lists the names of the primitives that a Container adds.
-func Primitives() (names []string) {
-	for name := range primitives {
-		names = append(names, name)
-	}
-	return names
-}
+func Primitives() []string { return slices.Collect(maps.Keys(allPrimitives())) }
 
-func (c *Container) definePrimitives(table map[string]func(*Container, eval.Args) eval.Value) {
-	for name, run := range table {
-		c.m.Define(name, eval.Primitive{Run: func(_ *eval.Machine, a eval.Args) eval.Value { return run(c, a) }})
-	}
-}
-
-func (c *Container) texts(texts []string) *eval.List {
-	values := make([]eval.Value, len(texts))
-	for i, text := range texts {
-		values[i] = text
-	}
-	return c.m.NewList(values...)
+func allPrimitives() map[string]primitive {
+	all := maps.Clone(primitives)
+	maps.Copy(all, reflectionPrimitives)
+	maps.Copy(all, descriptorPrimitives)
+	return all
 }
 
 // bean finds a bean by name, by type, or by either.
@@ -222,28 +210,6 @@ func (c *Container) version(a eval.Args) eval.Value {
 	}
 	minor, _ := strconv.Atoi(parts[1]) // A suffix counts as 0.
 	return float64(100*major + minor)
-}
-
-func (c *Container) findAnnotation(a eval.Args) eval.Value {
-	var found *eval.Annotation
-	c.Sought[eval.NameOf(a.At(1))] = true
-	switch on := a.At(0).(type) {
-	case *eval.Class:
-		found = c.Finder.OnClass(on, eval.NameOf(a.At(1)))
-	case *eval.Func:
-		found = c.Finder.OnMethod(on.Class(), on, eval.NameOf(a.At(1)))
-	case *eval.Annotation:
-		found = c.Finder.First(on.On, []*ir.Annotation{on.Decl}, eval.NameOf(a.At(1)))
-	case *eval.Object:
-		// A summary's reflective object holds the declaration that it describes.
-		return c.m.Invoke(on, "whocan_annotation", a.At(1))
-	default:
-		return nil
-	}
-	if found == nil {
-		return eval.Nil{}
-	}
-	return found
 }
 
 var templateField = regexp.MustCompile(`\{(\w+)\}`)

@@ -120,6 +120,10 @@ type Components struct {
 	// StartEvents are the events that end start-up. A method hears one that it takes, or that one of Listeners names.
 	StartEvents []string `json:"start_events"`
 	Listeners   []string `json:"listeners"`
+	// ValueText is the summary function that writes one of Values as a text with placeholders, if its element is no such text.
+	ValueText string `json:"value_text"`
+	// Implicit makes every concrete class a component, which is made when something asks for it.
+	Implicit bool `json:"implicit"`
 }
 
 // A Condition is an annotation that decides whether a component exists.
@@ -140,6 +144,7 @@ type SettingsFiles struct {
 	OnProfile      []string `json:"on_profile"`
 	Import         string   `json:"import"`
 	Production     []string `json:"production"`
+	ProfileMark    string   `json:"profile_mark"`
 }
 
 // Routing says how a framework's endpoints are found and served. Setup, Serve and
@@ -174,6 +179,20 @@ type AnnotatedRouting struct {
 	Unlisted []string `json:"unlisted"`
 	// Argument is the summary function that supplies a handler's parameter.
 	Argument string `json:"argument"`
+	// Resources is set if set-up code mounts the controllers. Controllers then names the annotations that give a path.
+	Resources *ResourceRouting `json:"resources"`
+}
+
+// ResourceRouting describes controllers that set-up code mounts, in any container.
+type ResourceRouting struct {
+	// Marks are the annotations that show that a file is written for the framework.
+	Marks []string `json:"marks"`
+	// Starters are the texts by which a file may serve resources that other modules hold.
+	Starters []string `json:"starters"`
+	// Clients are the annotations of types that call another service's routes.
+	Clients []string `json:"clients"`
+	// GeneratedSuffixes end the names of the interfaces that a build generates from an OpenAPI file.
+	GeneratedSuffixes []string `json:"generated_suffixes"`
 }
 
 // ProgrammedRouting describes routes that code registers, starting from a settings module.
@@ -205,6 +224,10 @@ type RegisteredRouting struct {
 // Authorization describes a framework's guards, beyond what its summaries say.
 type Authorization struct {
 	Annotations []GuardAnnotation `json:"annotations"`
+	// Setup is the summary function that runs once in each container whose service has the definition's dependencies, if it names any.
+	Setup string `json:"setup"`
+	// Enforcers are the types and annotations of classes that only run if they are registered in a way that a summary knows.
+	Enforcers []string `json:"enforcers"`
 	// RuleTypes are the types whose mention marks a file as holding URL rules.
 	RuleTypes []string `json:"rule_types"`
 	// RuleFiles are the extensions of other files that may hold URL rules, and that cannot be read.
@@ -225,6 +248,8 @@ type GuardAnnotation struct {
 	Test string `json:"test"`
 	// EnabledBy lists the switches of which one must be on. If it is empty, the family always applies.
 	EnabledBy []Switch `json:"enabled_by"`
+	// EnabledIf is the summary function that is given the annotation. It says where the family applies, or gives the reason why it does not.
+	EnabledIf string `json:"enabled_if"`
 }
 
 // A Switch is an annotation on an active component whose Element is true.

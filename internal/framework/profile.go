@@ -64,6 +64,20 @@ func Merge(definitions []*Definition, language string) *Profile {
 	return p
 }
 
+// Preferring returns a Profile in which a mechanism that several definitions describe belongs to one that a service uses.
+func (p *Profile) Preferring(uses func(*Definition) bool) *Profile {
+	preferring := *p
+	preferring.Mechanisms = maps.Clone(p.Mechanisms)
+	for _, d := range slices.Backward(p.Definitions) {
+		if mechanisms := d.Architecture.Security.Authorization.Mechanisms; len(mechanisms) > 0 && uses(d) {
+			for pattern, mechanism := range mechanisms {
+				preferring.Mechanisms[pattern] = OwnedMechanism{mechanism, d.ID}
+			}
+		}
+	}
+	return &preferring
+}
+
 func (p *Profile) addLibrary(library Library) {
 	for _, name := range slices.Sorted(maps.Keys(library.Modules)) {
 		module := library.Modules[name]
@@ -110,6 +124,9 @@ func (p *Profile) Types() []string {
 		}
 		if r := d.Architecture.Routing; r != nil && r.Annotated != nil {
 			names = slices.Concat(names, r.Annotated.Controllers, r.Annotated.PathVariables, slices.Collect(maps.Keys(r.Annotated.Mappings)))
+			if r.Annotated.Resources != nil {
+				names = append(names, r.Annotated.Resources.Clients...)
+			}
 		}
 		for _, family := range d.Architecture.Security.Authorization.Annotations {
 			names = append(names, family.Annotations...)

@@ -50,6 +50,7 @@ var primitives = map[string]primitive{
 	}},
 	"stage":            {run: (*trial).stage},
 	"stageIfSelective": {run: (*trial).stageIfSelective},
+	"passOver":         {run: (*trial).passOver},
 	"proceed":          {run: (*trial).proceed},
 	"routeMethod":      {run: func(t *trial, _ eval.Args) eval.Value { return t.route.Method }},
 	"routeClass":       {run: func(t *trial, _ eval.Args) eval.Value { return t.route.Controller }},
@@ -180,35 +181,10 @@ func (t *trial) expect(a eval.Args) eval.Value {
 	return eval.Nil{}
 }
 
-// dispatch calls an annotated route's method, through its guards, with the arguments that the definition supplies.
-func (t *trial) dispatch(eval.Args) eval.Value {
-	method, class := t.route.Method, t.route.Controller
-	var args eval.Args
-	for _, param := range method.Decl.Params {
-		annotations := t.m.NewList()
-		for _, a := range t.m.Annotations(method.Class(), param.Annotations) {
-			t.m.Add(annotations, logic.True, a)
-		}
-		typ := t.m.TypeIn(method.Class().Scope(), param.Type)
-		args.Positional = append(args.Positional, t.m.CallSymbol(t.routing.Annotated.Argument, typ, annotations, param.Name))
-	}
-	t.handler = method
-	if t.m.HasDamage(class) {
-		t.m.Keep(t.m.FreshAt(eval.Unknown, "code with a syntax error may hold a guard", class.At(class.Decl.Line)))
-	}
-	if t.unlisted() {
-		return t.m.Handle(func() eval.Value { return eval.Nil{} })
-	}
-	instance := t.route.Instance()
-	t.annotated.apply(t, class, method, args)
-	t.annotated.suspects(t, class, method)
-	return t.m.Handle(func() eval.Value { return t.m.Call(&eval.Bound{Receiver: instance, Func: method}, args) })
-}
-
 // Enter implements eval.Observer. A collaborator's method may have guards of its own.
 func (t *trial) Enter(fn *eval.Func, receiver *eval.Object, args eval.Args) {
 	if t.annotated != nil && t.checking == 0 {
-		t.annotated.apply(t, receiver.Class, fn, args)
+		t.annotated.apply(t, receiver, receiver.Class, fn, args)
 	}
 }
 

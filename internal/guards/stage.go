@@ -1,7 +1,6 @@
 package guards
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/eval"
@@ -21,24 +20,6 @@ func (t *trial) stage(a eval.Args) eval.Value {
 	return eval.Nil{}
 }
 
-// stageIfSelective is stage for a link that is passed over, with all that it did,
-// unless it tells some callers from others. Most filters have nothing to do with
-// access, and what cannot be followed in them should not make every route unknown.
-func (t *trial) stageIfSelective(a eval.Args) eval.Value {
-	s, before, entered := t.m.Logic, *t, t.m.Path()
-	sought := maps.Clone(t.annotated.container.Sought)
-	proceeded := t.runLink(a.At(0))
-	passing := t.eliminate(proceeded, logic.Exists, eval.Data)
-	ifAnyoneDoes := t.eliminate(passing, logic.Exists, eval.SignedIn, eval.Role, eval.Permission)
-	if s.And(ifAnyoneDoes, t.eliminate(entered, logic.Exists, eval.Data)) == passing {
-		before.readMethod, before.readPath, before.missed = t.readMethod, t.readPath, t.missed
-		*t, proceeded = before, entered
-		t.annotated.container.Sought = sought
-	}
-	t.m.Resume(proceeded, func() {})
-	return eval.Nil{}
-}
-
 // runLink returns where a link passed the request on. What the caller chose in order to get through no longer matters.
 func (t *trial) runLink(link eval.Value) logic.Formula {
 	outer := t.proceeded
@@ -50,7 +31,7 @@ func (t *trial) runLink(link eval.Value) logic.Formula {
 	if t.watch != nil {
 		t.watch.later = append(t.watch.later, eval.Alt{When: proceeded, Value: link})
 	}
-	if t.proceeded = outer; t.routing == nil {
+	if t.proceeded = outer; t.routing == nil || t.annotated != nil {
 		return proceeded // What a link leaves on the request depends on those choices.
 	}
 	return t.m.Logic.Eliminate(proceeded, func(id logic.Atom) logic.Fate {

@@ -22,7 +22,9 @@ type trial struct {
 	*Judge
 	verdict
 	route *routes.Route
-	path  string
+	// routing is the route's own, or else the Judge's.
+	routing *framework.Routing
+	path    string
 	// guessed is true if the handler met values that are not known.
 	guessed bool
 	// lost is true if code that may have identified the caller was not followed.
@@ -77,6 +79,8 @@ type step struct {
 	// declared is true of a guard that a definition reports. Other tests count only if they decide something.
 	declared bool
 	remark   bool
+	// link is true of a declared step that sums up one of the application's own filters, interceptors or aspects.
+	link bool
 	// inGuard is true of a test that a declared guard makes.
 	inGuard bool
 	guard   matrix.Guard
@@ -90,9 +94,9 @@ func (j *Judge) try(route *routes.Route, method, path string, w *watch) verdict 
 		view = m.Builtin("dispatch")
 	}
 	for _, shallow := range []bool{false, true} {
-		t := &trial{Judge: j, route: route, path: path, shallow: shallow}
+		t := &trial{Judge: j, routing: cmp.Or(route.Routing, j.routing), route: route, path: path, shallow: shallow}
 		if t.method, j.trial = method, t; j.annotated != nil {
-			clear(j.annotated.container.Sought)
+			j.annotated.start()
 		}
 		if m.Request(route.Given, t, func() {
 			t.startWatch(w)
@@ -100,7 +104,7 @@ func (j *Judge) try(route *routes.Route, method, path string, w *watch) verdict 
 				if j.routing == nil {
 					return m.Call(view, eval.Args{})
 				}
-				return m.CallSymbol(j.routing.Serve, view)
+				return m.CallSymbol(t.routing.Serve, view)
 			}, false)
 			if served := t.conclude(); w != nil {
 				t.finishWatch(served)

@@ -137,7 +137,7 @@ func (t *trial) weigh(served logic.Formula) {
 		inStep := func(test func(step) bool) bool {
 			return slices.ContainsFunc(t.steps, func(st step) bool { return test(st) && slices.Contains(s.Atoms(st.passes), id) })
 		}
-		switch declared := inStep(func(st step) bool { return st.declared }); {
+		switch declared := inStep(func(st step) bool { return st.declared && !st.link }); {
 		case kind == eval.Trait && (forbids || inStep(func(st step) bool {
 			return st.guard.Type == matrix.TypeDecorator || t.routing == nil && st.guard.Type == matrix.TypeMiddleware
 		})):

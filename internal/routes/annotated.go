@@ -37,7 +37,7 @@ type Annotated struct {
 func (a *Annotated) Table() *Table {
 	a.Machine.Define("handlers", eval.Primitive{Run: a.handlers})
 	a.Machine.Define("patternMatches", eval.Primitive{Run: patternMatches})
-	a.mappings = slices.Sorted(maps.Keys(a.Definition.Mappings))
+	a.readMappings()
 	for _, key := range a.Definition.ContextPaths {
 		value, _ := a.Container.Settings.Get(key)
 		a.context = strings.TrimSuffix(urlpath.Join(a.context, strings.ReplaceAll(value, eval.Hole, urlpath.Unresolved)), "/")
@@ -47,16 +47,15 @@ func (a *Annotated) Table() *Table {
 		if class.Decl.Flags&ir.Abstract != 0 || !isController && a.delegated(class) == nil {
 			continue
 		}
-		bean := a.Container.Component(class)
-		if bean == nil {
-			bean = a.Container.MadeOf(class)
-		}
+		bean := a.Container.BeanOf(class)
 		if a.Claimed(class, bean != nil); bean != nil && a.Container.When(bean) != logic.False {
 			a.controller(class, bean)
 		}
 	}
 	return &a.table
 }
+
+func (a *Annotated) readMappings() { a.mappings = slices.Sorted(maps.Keys(a.Definition.Mappings)) }
 
 // candidates lists the classes that may be controllers, those that inherit the annotation included.
 func (a *Annotated) candidates() []*eval.Class {

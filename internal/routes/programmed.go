@@ -13,7 +13,7 @@ import (
 
 // Primitives lists the names of the primitives that this package adds.
 func Primitives() []string {
-	return append(registryPrimitives(), "route", "pathRegex", "pathOf", "handlers", "patternMatches")
+	return append(registryPrimitives(), "route", "pathRegex", "pathOf", "handlers", "patternMatches", "resources", "mountResource")
 }
 
 // Programmed runs set-up code, which registers routes in the order in which they are tried.

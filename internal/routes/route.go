@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/urlpath"
@@ -43,8 +44,12 @@ type Route struct {
 	Facts      eval.Value
 	Controller *eval.Class
 	Method     *eval.Func
-	// Instance returns the controller's one instance.
+	// Instance returns the controller's one instance or, if there are Locators, that of the class which has the first.
 	Instance func() eval.Value
+	// Locators are the methods that lead to the controller, each called on what the last has given.
+	Locators []*eval.Func
+	// Routing, if set, serves the route in place of the service's own.
+	Routing *framework.Routing
 }
 
 // A Table is the routes of one service.

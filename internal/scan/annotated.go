@@ -1,12 +1,10 @@
 package scan
 
 import (
-	"bytes"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/whocan-dev/whocan/internal/annotation"
 	"github.com/whocan-dev/whocan/internal/beans"
@@ -26,10 +24,11 @@ import (
 type annotatedScan struct {
 	*scanner
 	definition *framework.Definition
-	project    *build.Project
 	byModule   map[*build.Module][]string
 	// controllers says of each controller whether some service serves it.
 	controllers map[matrix.Location]bool
+	// depending says of a module whether it has one of the definition's dependencies.
+	depending map[*build.Module]bool
 }
 
 // A start is a class that starts a service, or a module whose controllers no such class reaches.
@@ -41,7 +40,10 @@ type start struct {
 }
 
 func (s *scanner) annotated(d *framework.Definition) error {
-	a := &annotatedScan{scanner: s, definition: d, project: build.Read(s.files.Tree, s.log), byModule: map[*build.Module][]string{}, controllers: map[matrix.Location]bool{}}
+	if s.project == nil {
+		s.project, s.hosted = build.Read(s.files.Tree, s.log), map[string]bool{}
+	}
+	a := &annotatedScan{scanner: s, definition: d, byModule: map[*build.Module][]string{}, controllers: map[matrix.Location]bool{}, depending: map[*build.Module]bool{}}
 	for _, file := range s.files.Tree.Files {
 		module := a.project.Holding(file)
 		a.byModule[module] = append(a.byModule[module], file)
@@ -67,12 +69,8 @@ func (s *scanner) annotated(d *framework.Definition) error {
 // reportUnlisted names the files that declare routes in a way, or a language, that is not read.
 func (a *annotatedScan) reportUnlisted() {
 	routing := a.definition.Architecture.Routing.Annotated
-	mentions := func(name string) func([]byte) bool {
-		return func(text []byte) bool { return bytes.Contains(text, []byte(name)) }
-	}
-	registering := a.files.Containing(a.files.Under("."), func(text []byte) bool {
-		return slices.ContainsFunc(routing.Unlisted, func(name string) bool { return mentions(name)(text) })
-	})
+	mentions := func(name string) func([]byte) bool { return mentionsAny([]string{name}) }
+	registering := a.files.Containing(a.files.Under("."), mentionsAny(routing.Unlisted))
 	for _, name := range routing.Unlisted {
 		for _, file := range a.files.Containing(registering, mentions(name)) {
 			a.log.Add(matrix.Skipped, matrix.Location{File: file}, "Routes that are registered through %s are not listed.", name)
@@ -95,6 +93,9 @@ func (a *annotatedScan) program(paths []string) *program.Program {
 func (a *annotatedScan) starts() (starts []start) {
 	components := a.definition.Architecture.Components
 	whole := a.program(a.files.Tree.Files)
+	if mountsResources(a.definition) {
+		return a.resourceStarts(whole)
+	}
 	m := eval.New(whole, a.profile)
 	finder := annotation.New(m, components.Alias)
 	reached := map[*build.Module]bool{}
@@ -123,14 +124,23 @@ func (a *annotatedScan) starts() (starts []start) {
 		}
 	}
 	orphan := len(starts) > 0
-	for _, module := range rest {
-		if !slices.ContainsFunc(rest, func(other *build.Module) bool {
-			return other != module && slices.Contains(a.project.ClassPathOf(other).Modules, module) && !slices.Contains(a.project.ClassPathOf(module).Modules, other)
-		}) {
-			starts = append(starts, start{module: module, orphan: orphan})
-		}
+	for _, module := range a.outermost(rest) {
+		starts = append(starts, start{module: module, orphan: orphan})
 	}
 	return starts
+}
+
+// outermost drops the modules that another of them depends on.
+func (a *annotatedScan) outermost(modules []*build.Module) []*build.Module {
+	included := map[*build.Module][]*build.Module{}
+	for _, module := range modules {
+		included[module] = a.project.ClassPathOf(module).Modules
+	}
+	return slices.DeleteFunc(slices.Clone(modules), func(module *build.Module) bool {
+		return slices.ContainsFunc(modules, func(other *build.Module) bool {
+			return slices.Contains(included[other], module) && !slices.Contains(included[module], other)
+		})
+	})
 }
 
 func (a *annotatedScan) service(st start, sharing, only bool) error {
@@ -141,31 +151,46 @@ func (a *annotatedScan) service(st start, sharing, only bool) error {
 		paths = append(paths, a.byModule[module]...)
 	}
 	m := eval.New(a.program(paths), a.profile)
-	application, _ := m.Symbol(st.class).(*eval.Class)
-	values := settings.Load(a.files.Tree, classPath.Dirs(), settings.Layout(architecture.Components.Settings), a.opts.Set, a.log)
-	container := beans.New(m, architecture.Components, application, classPath, values)
-	svc := &service{name: st.module.Name, dir: st.module.Dir, machine: m, judge: guards.New(m, architecture.Routing)}
+	guests := a.guests(m, classPath)
+	svc := &service{name: st.module.Name, dir: st.module.Dir, machine: m, table: &routes.Table{}}
 	if sharing {
 		svc.name = program.SimpleName(st.class)
 	}
 	svc.uses = func(d *framework.Definition) bool {
-		return d == a.definition || slices.ContainsFunc(d.Detection.Dependencies, classPath.Has)
+		return d == a.definition || !mountsResources(d) && slices.ContainsFunc(d.Detection.Dependencies, classPath.Has) ||
+			slices.ContainsFunc(svc.table.Routes, func(r *routes.Route) bool { return r.Routing != nil && r.Routing == d.Architecture.Routing })
 	}
+	application, _ := m.Symbol(st.class).(*eval.Class)
+	values := settings.Load(a.files.Tree, classPath.Dirs(), settings.Layout(architecture.Components.Settings), a.opts.Set, a.log)
+	container := beans.New(m, architecture.Components, application, classPath, values)
+	container.Files, svc.judge = paths, guards.New(m, architecture.Routing)
 	container.Start()
-	svc.table = (&routes.Annotated{
-		Machine: m, Definition: architecture.Routing.Annotated, Container: container,
-		Operations: sync.OnceValue(func() []openapi.Operation { return a.operations(paths) }),
-		Claimed: func(class *eval.Class, scanned bool) {
-			at := class.At(class.Decl.Line)
-			a.controllers[at] = a.controllers[at] || scanned
-		},
-	}).Table()
+	if !mountsResources(a.definition) {
+		reader := a.reader(m, container)
+		if svc.table = reader.Table(); len(svc.table.Routes) > 0 || only || len(guests) > 0 {
+			container.MakeFillers(a.holdingRules(container.ConfigurationFiles()))
+			m.Setup(func() { m.CallSymbol(architecture.Routing.Setup) })
+		}
+	}
+	for _, d := range guests {
+		svc.table.Routes = append(svc.table.Routes, a.mount(d, m, container)...)
+	}
+	if len(svc.table.Routes) == 0 && mountsResources(a.definition) {
+		return nil // It only calls other services, or is a library.
+	}
+	for _, module := range classPath.Modules {
+		a.hosted[module.Dir] = true
+	}
 	if len(svc.table.Routes) == 0 && !only {
 		a.log.Add(matrix.Skipped, matrix.Location{File: st.module.File}, "The service %s has no annotated routes.", svc.name)
 		return nil
 	}
-	container.MakeFillers(a.holdingRules(container.ConfigurationFiles()))
-	m.Setup(func() { m.CallSymbol(architecture.Routing.Setup) })
+	for _, d := range a.profile.Definitions {
+		if setup := d.Architecture.Security.Authorization.Setup; setup != "" && (len(d.Detection.Dependencies) == 0 || svc.uses(d)) {
+			m.Setup(func() { m.CallSymbol(setup) })
+		}
+	}
+	m.Profile = a.profile.Preferring(svc.uses)
 	svc.judge.UseContainer(container)
 	container.Finish()
 	svc.uncertain = a.unreadableRules(paths)
@@ -189,9 +214,7 @@ func (a *annotatedScan) holdingRules(paths []string) []string {
 	for _, d := range a.profile.Definitions {
 		types = append(types, d.Architecture.Security.Authorization.RuleTypes...)
 	}
-	return a.files.Containing(paths, func(text []byte) bool {
-		return slices.ContainsFunc(types, func(name string) bool { return bytes.Contains(text, []byte(name)) })
-	})
+	return a.files.Containing(paths, mentionsAny(types))
 }
 
 func (a *annotatedScan) unreadableExtensions() (extensions []string) {

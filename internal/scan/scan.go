@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/build"
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/guards"
@@ -75,6 +76,9 @@ type scanner struct {
 	result  *matrix.Result
 	files   *program.Files
 	profile *framework.Profile
+	// project is read on first use, and hosted holds the folders of its modules that a service includes.
+	project *build.Project
+	hosted  map[string]bool
 }
 
 func (s *scanner) language(definitions []*framework.Definition) error {

@@ -43,6 +43,19 @@ func (d *document) put(key, value string, line int) {
 	d.order = append(d.order, key)
 }
 
+// forProfiles gives the entries whose keys start with a mark and one of some profiles, without that start.
+func (d *document) forProfiles(mark string, profiles []string) document {
+	chosen := document{file: d.file, values: map[string]entry{}}
+	for _, written := range d.order {
+		rest, marked := strings.CutPrefix(written, mark)
+		names, key, _ := strings.Cut(rest, ".")
+		if e := d.values[normalise(written)]; marked && slices.ContainsFunc(Split(names), func(name string) bool { return slices.Contains(profiles, name) }) {
+			chosen.put(key, e.value, e.line)
+		}
+	}
+	return chosen
+}
+
 func (d *document) list(key string) []string {
 	if e, ok := d.values[normalise(key)]; ok {
 		return Split(e.value)

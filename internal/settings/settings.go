@@ -29,6 +29,8 @@ type Layout struct {
 	Import string
 	// Production lists the usual names of the production profile.
 	Production []string
+	// ProfileMark starts a key that holds only for the profiles that follow it, up to a dot. Production is then the default.
+	ProfileMark string
 }
 
 // Unknown stands in a resolved text for a placeholder that has no value.
@@ -112,7 +114,9 @@ func (s *Settings) stack(file string, suffixes []string) {
 		if !s.applies(d) {
 			continue
 		}
-		s.layers = append(s.layers, d)
+		if s.layers = append(s.layers, d); s.layout.ProfileMark != "" {
+			s.layers = append(s.layers, d.forProfiles(s.layout.ProfileMark, s.Profiles))
+		}
 		imports := d.list(s.layout.Import)
 		for _, location := range imports {
 			name := s.Resolve(location)
@@ -161,7 +165,8 @@ func (s *Settings) chooseProfiles() {
 		chosen, _ = s.List(s.layout.DefaultProfile)
 		s.ProfilesAt = s.Where(s.layout.DefaultProfile)
 	}
-	if slices.ContainsFunc(chosen, func(p string) bool { return !profileName.MatchString(p) }) && len(s.layout.Production) > 0 {
+	open := len(chosen) == 0 && s.layout.ProfileMark != "" || slices.ContainsFunc(chosen, func(p string) bool { return !profileName.MatchString(p) })
+	if open && len(s.layout.Production) > 0 {
 		// The build or the environment chooses, so production is meant.
 		production := slices.IndexFunc(s.layout.Production, func(p string) bool { return len(s.find(s.layout.Names[0]+"-"+p, extensions...)) > 0 })
 		chosen = append(chosen, s.layout.Production[max(production, 0)])

@@ -1,0 +1,183 @@
+package guards
+
+import (
+	"slices"
+
+	"github.com/whocan-dev/whocan/internal/beans"
+	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/program"
+)
+
+// This file runs the filters, interceptors and aspects that an application has written, and names those that guard.
+
+// stageIfSelective is stageIfSelective(link, enforcer, site, kind, markers). It is stage for a link that is
+// passed over, with all that it did, unless it tells some callers from others. Most filters have nothing
+// to do with access, and what cannot be followed in them should not make every route unknown.
+// The other arguments are optional, and say how the link is reported.
+func (t *trial) stageIfSelective(a eval.Args) eval.Value {
+	if t.annotated == nil {
+		return t.stage(a)
+	}
+	m, container := t.m, t.annotated.container
+	before, entered, looks, guesses := *t, m.Path(), len(container.Looks), m.Guesses
+	markers, _ := m.Elements(a.Or(4, "markers"))
+	for _, v := range markers {
+		if marker, ok := v.(*eval.Annotation); ok {
+			container.Looks = append(container.Looks, beans.Look{Type: marker.Type, Found: marker})
+		}
+	}
+	if a.At(1) != nil {
+		t.checking++
+	}
+	t.outside = outcome{}
+	proceeded := t.runLink(a.At(0))
+	answer := t.outside
+	t.checking, t.inHandler, t.outside = before.checking, before.inHandler, before.outside.or(m.Logic, answer)
+	followed := m.Guesses == guesses
+	if !t.selective(entered, proceeded) && !t.refusesBlindly(entered, proceeded, answer, followed) {
+		before.readMethod, before.readPath, before.missed = t.readMethod, t.readPath, t.missed
+		if !followed || !m.Logic.Implies(entered, proceeded) {
+			// What it makes of the annotations that it read is not known.
+			t.annotated.doubted = append(t.annotated.doubted, container.Looks[looks:]...)
+			container.Looks = container.Looks[:looks]
+		}
+		*t, proceeded = before, entered
+	} else if a.At(1) != nil {
+		t.credit(a, step{path: entered, passes: proceeded, declared: true, link: true}, container.Looks[looks:], len(markers) > 0)
+	}
+	if o, ok := a.At(1).(*eval.Object); ok {
+		t.annotated.consulted[o.Class] = true
+	}
+	m.Resume(proceeded, func() {})
+	return eval.Nil{}
+}
+
+// passOver says that a link is registered, but not for this request.
+func (t *trial) passOver(a eval.Args) eval.Value {
+	if o, ok := a.At(0).(*eval.Object); ok && t.annotated != nil {
+		t.annotated.passedOver[o.Class] = true
+	}
+	return eval.Nil{}
+}
+
+func (o outcome) or(s *logic.Space, other outcome) outcome {
+	o.content, o.redirected, o.refused = s.Or(o.content, other.content), s.Or(o.redirected, other.redirected), s.Or(o.refused, other.refused)
+	o.forbidden, o.complained = s.Or(o.forbidden, other.forbidden), s.Or(o.complained, other.complained)
+	o.notAllowed, o.toSignIn = s.Or(o.notAllowed, other.notAllowed), s.Or(o.toSignIn, other.toSignIn)
+	return o
+}
+
+// selective reports whether a link lets some callers through and not others.
+func (t *trial) selective(entered, proceeded logic.Formula) bool {
+	passing := t.eliminate(proceeded, logic.Exists, eval.Data)
+	ifAnyoneDoes := t.eliminate(passing, logic.Exists, eval.SignedIn, eval.Role, eval.Permission)
+	if t.m.Logic.And(ifAnyoneDoes, t.eliminate(entered, logic.Exists, eval.Data)) != passing {
+		return true
+	}
+	// An attribute of the caller that is no role by its name may yet be one, if failing it is forbidden.
+	return t.outside.forbidden != logic.False && t.dependsAnew(entered, proceeded, eval.Trait)
+}
+
+// refusesBlindly reports whether a link turns callers away as a guard does, although it is not seen to tell them apart:
+// it forbids everyone, or an anonymous caller's fate rests on the answer of code that could not be followed.
+func (t *trial) refusesBlindly(entered, proceeded logic.Formula, answer outcome, followed bool) bool {
+	s := t.m.Logic
+	if proceeded == logic.False {
+		return followed && s.Implies(entered, answer.forbidden)
+	}
+	if s.Without(entered, t.m.SignedIn()) == logic.False {
+		return false
+	}
+	refuses := s.Or(answer.forbidden, answer.redirected) != logic.False
+	return slices.ContainsFunc(s.Atoms(proceeded), func(id logic.Atom) bool {
+		atom := t.m.Atom(id)
+		return !slices.Contains(s.Atoms(entered), id) && (atom.Kind == eval.Unknown || atom.Kind == eval.Foreign && (refuses || t.m.ReadCredential()))
+	})
+}
+
+func (t *trial) dependsAnew(entered, proceeded logic.Formula, kind eval.AtomKind) bool {
+	known := t.m.Logic.Atoms(entered)
+	return slices.ContainsFunc(t.m.Logic.Atoms(proceeded), func(id logic.Atom) bool { return t.m.Atom(id).Kind == kind && !slices.Contains(known, id) })
+}
+
+// credit records a link as a guard, and each marker annotation that it found as one that it enforces.
+// A link that only its markers select is no mechanism of its own.
+func (t *trial) credit(a eval.Args, st step, looks []beans.Look, selected bool) {
+	name, kind := program.SimpleName(eval.NameOf(a.At(1))), a.Text(3)
+	if fn, ok := a.At(1).(*eval.Func); ok && fn.Class() != nil {
+		name = fn.Class().Decl.Name + "." + fn.Outermost().Decl.Name
+	}
+	markers := t.markersAmong(looks)
+	if !selected || len(markers) == 0 {
+		st.at, _ = a.At(2).(matrix.Location)
+		st.note, st.guard = name, matrix.Guard{
+			Type: matrix.TypeInterceptor, Pattern: name, Framework: matrix.CustomFramework, Location: st.at,
+			Description: "The application's own " + kind, Underlying: eval.NameOf(a.At(1)),
+		}
+		if kind == string(matrix.TypeFilter) {
+			st.guard.Type = matrix.TypeFilter
+		}
+		t.steps = append(t.steps, st)
+	}
+	for _, marker := range markers {
+		st.at, st.note = marker.Site(), marker.Decl.Source+", which "+name+" enforces,"
+		st.guard = matrix.Guard{
+			Type: matrix.TypeAnnotation, Pattern: "@" + program.SimpleName(marker.Type), Framework: matrix.CustomFramework, Location: st.at,
+			Description: "An annotation that the application's own " + kind + " enforces", Underlying: kind + " " + name,
+			OnClass: slices.Contains(marker.On.Decl.Annotations, marker.Decl),
+		}
+		t.steps = append(t.steps, st)
+	}
+}
+
+// markersAmong picks the annotations that ask for a guard: the application's own and those that a definition
+// lists as guards, less opt-outs. If some of several are named as guards are, the others only came along.
+func (t *trial) markersAmong(looks []beans.Look) (markers []*eval.Annotation) {
+	for _, look := range looks {
+		if look.Found == nil {
+			continue
+		}
+		marker := look.Found.Written()
+		own := marker.Class != nil && !marker.Class.Library()
+		if (own || slices.Contains(t.annotated.known, marker.Type)) && !t.m.Profile.Vocabulary.Is(framework.OptOut, program.SimpleName(marker.Type)) && !slices.Contains(markers, marker) {
+			markers = append(markers, marker)
+		}
+	}
+	if named := slices.DeleteFunc(slices.Clone(markers), func(a *eval.Annotation) bool { return t.suspect(a.Type) == "" }); len(named) > 0 {
+		return named
+	}
+	return markers
+}
+
+// advise runs the advice that the container puts in front of a method. Inside a handler, only advice
+// that an annotation asks for is run, since the rest is seldom a guard and would use up the handler's opening.
+func (t *trial) advise(instance eval.Value, class *eval.Class, method *eval.Func, args eval.Args) {
+	m := t.m
+	for _, advice := range t.annotated.container.AdviceFor(class, method) {
+		markers := m.NewList()
+		for _, marker := range advice.Markers {
+			m.Add(markers, logic.True, marker)
+		}
+		if m.InHandler() && len(t.markersAmong(looksAt(advice.Markers))) == 0 {
+			continue
+		}
+		m.Under(advice.When, func() {
+			entered, inHandler := m.Path(), t.inHandler
+			m.Call(advice.Run, eval.With(instance, class, method, m.NewList(args.Positional...), markers))
+			if t.inHandler = inHandler; m.InHandler() {
+				// The handler may catch what the advice raised.
+				m.Resume(m.Logic.Without(entered, m.Path()), func() { m.Raise(eval.Nil{}) })
+			}
+		})
+	}
+}
+
+func looksAt(annotations []*eval.Annotation) (looks []beans.Look) {
+	for _, a := range annotations {
+		looks = append(looks, beans.Look{Type: a.Type, Found: a})
+	}
+	return looks
+}
