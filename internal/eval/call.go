@@ -154,7 +154,7 @@ func (m *Machine) tooDeep(fn *Func, args Args) bool {
 	if m.frame.depth > maxDepth {
 		return true
 	}
-	if fn.Library() || !m.InRequest() && (!m.bounded || !slices.ContainsFunc(args.Positional, mayBeUnknown)) {
+	if fn.Library() || !m.InRequest() && (!m.bounded && !m.declared || !slices.ContainsFunc(args.Positional, mayBeUnknown)) {
 		return false
 	}
 	active := 0
@@ -204,11 +204,16 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	} else if m.onlyLogs(fn) {
 		return m.Unknown(NameOf(fn))
 	}
+	if m.Produce != nil && len(fn.Decl.Annotations) > 0 {
+		if made := m.Produce(fn); made != nil {
+			return made
+		}
+	}
 	if m.tooDeep(fn, args) {
 		if m.InHandler() {
 			return m.Unknown(fn.Decl.Name, append(args.all(), this, m.Input(""))...)
 		}
-		if m.bounded && !m.InRequest() {
+		if (m.bounded || m.declared && m.frame.depth <= maxDepth) && !m.InRequest() {
 			return m.Unknown(fn.Decl.Name)
 		}
 		m.abandon()

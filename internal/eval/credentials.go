@@ -81,6 +81,9 @@ func (m *Machine) sentAs(place, name string, credential bool) *Opaque {
 			m.inputs[key].Taint |= FromCredential
 		}
 	}
+	if credential && m.declared {
+		m.widenTests()
+	}
 	return m.inputs[key]
 }
 

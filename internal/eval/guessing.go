@@ -111,6 +111,8 @@ func (m *Machine) opaquePresent(o *Opaque) logic.Formula {
 		return logic.True
 	case o.ofCaller() && (m.words.Is(framework.Flag, m.member(o)) || m.prototypes && o.owner != nil && o.owner.identity && m.member(o) == "id"):
 		return logic.True
+	case m.declared && o.ofCaller() && o.called && !o.identity:
+		return m.ask(o, Nil{}, func() logic.Formula { return m.Fresh(Data, o.Name) }) // That a field is set makes it no role.
 	}
 	// One atom serves for both, since code seldom tells an empty value from an absent one.
 	return m.opaqueTruth(o)

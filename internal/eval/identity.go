@@ -6,6 +6,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // This file follows a credential to the caller in declared languages, whose queries are objects that are filled step by step.
@@ -24,6 +25,17 @@ func identityPrimitives() map[string]Primitive {
 			o := m.Unknown(Spell(m.TextOf(a.arg(0))))
 			o.Taint = FromLibrary
 			return o
+		}),
+		// copyFields makes the unset fields of its second argument derive from its first.
+		"copyFields": each(func(m *Machine, a Args) Value {
+			target, ok := a.At(1).(*Object)
+			if !ok {
+				return nil
+			}
+			if target.fields.epoch == m.epoch {
+				target.taint |= m.taintOf(a.arg(0), 0) &^ FromSetup
+			}
+			return Nil{}
 		}),
 		// everHolds tells whether a map has been given a key on any path.
 		"everHolds": onMap(func(m *Machine, entries *Map, a Args) Value {
@@ -48,14 +60,15 @@ func identityPrimitives() map[string]Primitive {
 	}
 }
 
-// ReadCredential reports whether the request's code has read a credential.
-func (m *Machine) ReadCredential() bool {
+// Credentials names those that the request's code has read, and gives the condition that none of them was sent.
+func (m *Machine) Credentials() (none logic.Formula, names []string) {
+	none = logic.True
 	for _, input := range m.inputs {
 		if input.Taint&FromCredential != 0 {
-			return true
+			none, names = m.Logic.Without(none, input.tests[truthTest{}]), append(names, input.Name)
 		}
 	}
-	return false
+	return none, names
 }
 
 // reflectOn calls a method that every class has, or returns nil.
@@ -102,4 +115,18 @@ func statement(values []Value) string {
 // asksAbout reports whether a guard gives a credential to a collaborator whose code is not known, which may well verify it.
 func (m *Machine) asksAbout(callee *Opaque, values []Value) bool {
 	return m.declared && !m.InHandler() && callee.Taint == FromSetup && callee.needs == logic.False && m.taintOf(m.NewList(values...), 0)&FromCredential != 0
+}
+
+// fetches reports whether a call reads from a store of the application's that has no code here, such as a repository.
+func (m *Machine) fetches(callee *Opaque) bool {
+	_, getter := propertyOf(program.SimpleName(callee.Name), "get")
+	return m.declared && getter && !callee.library && callee.Taint == FromSetup
+}
+
+// mayDemand lets a guard's call raise, if it gave a credential to unknown code and dropped the answer.
+func (m *Machine) mayDemand(name string, result Value) {
+	o, ok := result.(*Opaque)
+	if ok && o.called && (o.Taint&FromLibrary != 0 || o.identity && o.needs != logic.False) && m.words.Is(framework.Demanding, name) {
+		m.raiseUnless(m.Logic.Or(m.SignedIn(), m.Fresh(Unknown, name+" has no definition, and may turn callers away")), m.Unknown(""), "")
+	}
 }

@@ -206,6 +206,10 @@ func (m *Machine) bestFit(candidates []*Func, args Args) (best *Func) {
 		if fn.Decl.Body != nil {
 			score += 2
 		}
+		// Of two that take a function, the one that gives its result does all that the other does.
+		if len(candidates) > 1 && best != nil && best.Class() == fn.Class() && givesResult(fn) && !givesResult(best) && slices.ContainsFunc(args.Positional, isFunction) {
+			score++
+		}
 		// An array and a list are alike here, so an overload that calls its name means a sibling.
 		if best == nil || score > bestScore || score == bestScore && m.frame.scope.fn != nil && best == m.frame.scope.fn.Outermost() && best.Class() == fn.Class() {
 			best, bestScore = fn, score
@@ -213,6 +217,8 @@ func (m *Machine) bestFit(candidates []*Func, args Args) (best *Func) {
 	}
 	return best
 }
+
+func givesResult(fn *Func) bool { return fn.Decl.Result != nil && fn.Decl.Result.Text != "void" }
 
 // fit is 1 if an argument is surely of a parameter's type, -1 if surely not, and otherwise 0.
 func (m *Machine) fit(fn *Func, param *ir.Var, arg Value) int {

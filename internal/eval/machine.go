@@ -51,6 +51,9 @@ type Machine struct {
 	// FillStatic, if set, supplies a static field that is left for other code to set, or returns nil.
 	FillStatic func(owner *Class, field *ir.Var) Value
 
+	// Produce, if set, may give the result of a call of an annotated method in place of its code, or returns nil.
+	Produce func(fn *Func) Value
+
 	// Configured, if set, gives the value of a setting that a library reads into a field, by its possible keys.
 	Configured func(keys []string, fallback Value) Value
 

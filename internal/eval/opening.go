@@ -66,13 +66,19 @@ func (m *Machine) allowTests(f *frame, this Value, args Args) {
 	}
 	f.related = slices.ContainsFunc(append(args.all(), this), m.bearsOnCaller)
 	switch f.lastTest = m.tests + unrelatedTests; {
-	case m.declared && f.related && !m.InHandler() && m.tests < linkTests:
-		f.lastTest = m.tests + guardTests // A guard's own way from a credential to its user is often a long one.
-	case m.tests > guardTests && (!m.bounded || m.tests > linkTests):
+	case m.tests > guardTests && (!m.bounded && (!m.declared || m.InHandler()) || m.tests > linkTests):
 		f.lastTest = m.tests
 	case f.related:
-		f.lastTest = m.tests + relatedTests
+		f.lastTest = m.tests + m.testsIfRelated()
 	}
+}
+
+// testsIfRelated is more for a guard in a declared language, whose way from a credential to its user is often a long one.
+func (m *Machine) testsIfRelated() int {
+	if m.declared && !m.InHandler() {
+		return guardTests
+	}
+	return relatedTests
 }
 
 // bearsOnCaller reports whether a value is the caller, the request, or an object that holds the request.
@@ -126,7 +132,7 @@ func (m *Machine) countTest() {
 func (m *Machine) widenTests() {
 	for f := m.frame; f != nil && f.depth >= m.opening; f = f.parent {
 		if f.lastTest != 0 && !f.related {
-			f.related, f.lastTest = true, f.lastTest+relatedTests-unrelatedTests
+			f.related, f.lastTest = true, f.lastTest+m.testsIfRelated()-unrelatedTests
 		}
 	}
 }

@@ -25,6 +25,12 @@ func textPrimitives() map[string]Primitive {
 			text := m.TextOf(a.arg(0))
 			return text[strings.LastIndex(text, Hole)+1:]
 		}),
+		"toBoolean": each(func(m *Machine, a Args) Value {
+			if _, unknown := a.At(0).(*Opaque); unknown || kindOf(a.At(0)) == "bool" {
+				return a.At(0)
+			}
+			return m.runPrimitive("equalsIgnoreCase", With(a.arg(0), "true"))
+		}),
 		"toNumber":     each(toNumber),
 		"lower":        reshaping(func(text string, _ Args) string { return strings.ToLower(text) }),
 		"upper":        reshaping(func(text string, _ Args) string { return strings.ToUpper(text) }),

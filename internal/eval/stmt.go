@@ -114,6 +114,9 @@ func (m *Machine) execForEffect(n *ir.Node) {
 	if n.Op == ir.Await {
 		n = n.A
 	}
+	if m.declared && n.Op == ir.Call && m.InRequest() && !m.InHandler() {
+		m.mayDemand(n.A.Text, v)
+	}
 	if n.Op != ir.Call || !m.InHandler() {
 		return
 	}
@@ -175,6 +178,9 @@ func (m *Machine) loop(n *ir.Node) {
 	f.loop, m.pc = loop.parent, m.Logic.Or(m.pc, loop.broke)
 }
 
+// Mishap is the name of the atoms that say whether a library call raises, and what.
+const Mishap = "a library call raises"
+
 // A tryState is the innermost Try in progress.
 type tryState struct {
 	// fails is the atom for "a library call in this block raises", made on first use.
@@ -187,7 +193,7 @@ func (m *Machine) mayRaise() {
 		return
 	}
 	if m.try.fails == logic.False {
-		m.try.fails = m.Fresh(Data, "a library call raises")
+		m.try.fails = m.Fresh(Data, Mishap)
 	}
 	m.Under(m.try.fails, func() { m.Raise(&Opaque{}) })
 }
@@ -312,7 +318,7 @@ func (m *Machine) catches(catch *ir.Node, exception Value, last bool) logic.Form
 		if last {
 			return logic.True
 		}
-		return m.Fresh(Data, "the kind of exception")
+		return m.Fresh(Data, Mishap)
 	}
 	class, _ := exception.(*Class)
 	if o, ok := exception.(*Object); ok {

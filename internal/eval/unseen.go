@@ -106,7 +106,7 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 
 // mayIdentify reports whether a guard gives the request to unknown code that may find out who sent it.
 func (m *Machine) mayIdentify(callee *Opaque, values []Value) bool {
-	return m.bounded && !m.InHandler() && m.words.Is(framework.Identifying, program.SimpleName(callee.Name)) &&
+	return (m.bounded || m.declared && callee.Taint == FromSetup && !m.words.Is(framework.Utility, callee.Name)) && !m.InHandler() && m.words.Is(framework.Identifying, program.SimpleName(callee.Name)) &&
 		!m.words.Is(framework.Passive, callee.Name) && slices.ContainsFunc(values, m.isExchange)
 }
 
@@ -182,7 +182,7 @@ func (m *Machine) failIfAnonymous(name string, model *Class, args Args) {
 
 // verifiesCredential reports whether a call looks up or checks a credential.
 func (m *Machine) verifiesCredential(callee *Opaque, args Args) bool {
-	if callee.Taint&(FromCredential|FromCaller) != 0 || !m.words.Is(framework.Verifier, callee.Name) || (m.bounded || m.declared) && m.words.Is(framework.NoAccount, callee.Name) {
+	if callee.Taint&(FromCredential|FromCaller) != 0 || !m.words.Is(framework.Verifier, callee.Name) && !m.fetches(callee) || (m.bounded || m.declared) && m.words.Is(framework.NoAccount, callee.Name) {
 		return false
 	}
 	return slices.ContainsFunc(args.all(), func(v Value) bool {

@@ -101,6 +101,8 @@ const (
 	Fetch Word = "fetch"
 	// SessionMember names an entry of a session that holds the signed-in user or a part of them, more loosely than SessionUser.
 	SessionMember Word = "session_member"
+	// Demanding names a call that is of no use as a statement unless it raises for some callers.
+	Demanding Word = "demanding"
 	// Binder names a method that gives a query a value to look for, and Runner one that then runs it.
 	Binder Word = "binder"
 	Runner Word = "runner"

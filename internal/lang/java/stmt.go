@@ -47,7 +47,11 @@ func soundStmt(n syntax.Node) *ir.Node {
 		return n.IR(ir.Continue, n.First().Text())
 	case "enhanced_for_statement":
 		target := n.IR(ir.Declare, n.Field("name").Text(), nil, typeOf(n.Field("type")))
-		return n.IR(ir.ForEach, "", target, expr(n.Field("value")), stmt(n.Field("body")))
+		loop := n.IR(ir.ForEach, "", target, expr(n.Field("value")), stmt(n.Field("body")))
+		if captures(loop.C) {
+			loop.Text = "values" // Each round has variables of its own.
+		}
+		return loop
 	case "for_statement":
 		return forOf(n)
 	case "while_statement":
@@ -68,6 +72,11 @@ func soundStmt(n syntax.Node) *ir.Node {
 		return &ir.Node{Op: ir.ClassDecl, Line: n.Line(), Class: class(n)}
 	}
 	return expr(n)
+}
+
+// captures reports whether code makes a closure.
+func captures(n *ir.Node) bool {
+	return n.Op == ir.Lambda || n.Class != nil || slices.ContainsFunc(n.Children(), captures)
 }
 
 // labelled rewrites the jumps to a label, which hold it as their Text until then.
