@@ -75,3 +75,36 @@ func TestSpring(t *testing.T) {
 		})
 	}
 }
+
+// TestJava covers the applications that guard their routes without Spring Security. One JVM compiles and runs each with its mutants.
+func TestJava(t *testing.T) {
+	t.Parallel()
+	for _, tc := range []struct {
+		app string
+		// store is true of an application that declares a store of users, which a probe implements.
+		store bool
+	}{{"spring-custom", true}, {"spring-jersey", true}, {"spring-shiro", false}} {
+		t.Run(tc.app, func(t *testing.T) {
+			var jvm *probe.JVM
+			main, more := "example.Application", []string(nil)
+			if tc.store {
+				main, more = main+",store.Store", []string{local(t, "probes", "spring", "store", "Store.java")}
+			}
+			checkWithMutants(t, tc.app, func(sub *testing.T, dir, work string) oracle.Observation {
+				if jvm == nil {
+					started, err := probe.NewJVM(t.Context(), probe.SpringBuild{
+						Project: cached(t, "maven", tc.app), LibrariesOnly: true, Probes: local(t, "probes", "spring"), Work: work,
+					})
+					must(sub, err)
+					jvm = started
+					t.Cleanup(jvm.Stop)
+				}
+				app, err := jvm.StartFrom(dir, main, more, springIdentities)
+				must(sub, err)
+				observed, err := oracle.Observe(sub.Context(), app, springIdentities, springValues)
+				must(sub, err)
+				return observed
+			})
+		})
+	}
+}

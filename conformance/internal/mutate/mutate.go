@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -118,6 +119,9 @@ func (f Files) Renamed(names []string) (Files, error) {
 	}
 	mutant := Files{}
 	for path, text := range f {
+		if class, java := strings.CutSuffix(path[strings.LastIndexByte(path, '/')+1:], ".java"); java && slices.Contains(names, class) {
+			path = strings.TrimSuffix(path, class+".java") + nonsense(class) + ".java" // Java names a file after its class.
+		}
 		mutant[path] = word.ReplaceAllStringFunc(text, func(name string) string {
 			if _, listed := uses[name]; !listed {
 				return name

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +20,8 @@ type SpringBuild struct {
 	Project string
 	// Sources, if given, are compiled and take the place of the project's own classes.
 	Sources []string
+	// LibrariesOnly leaves the project's own classes out, for applications that StartFrom compiles.
+	LibrariesOnly bool
 	// Probes is the folder of the launcher's sources.
 	Probes string
 	// Work is a folder for compiled classes and the log.
@@ -45,7 +48,7 @@ func NewJVM(ctx context.Context, build SpringBuild) (*JVM, error) {
 		return nil, err
 	}
 	classPath := []string{classes, strings.TrimSpace(string(libraries))}
-	if len(build.Sources) == 0 {
+	if len(build.Sources) == 0 && !build.LibrariesOnly {
 		classPath = append(classPath, filepath.Join(build.Project, "target", "classes"))
 	}
 	path := strings.Join(classPath, string(os.PathListSeparator))
@@ -71,11 +74,34 @@ func probesFor(libraries string) []string {
 	stack := "Servlet"
 	if strings.Contains(libraries, "spring-webflux-") {
 		stack = "Reactive"
+	} else if strings.Contains(libraries, "jersey-server-") {
+		stack = "Jersey"
+	}
+	if strings.Contains(libraries, "shiro-spring-") {
+		return []string{stack + "Routes", "ShiroUsers"}
 	}
 	if strings.Contains(libraries, "spring-security-") {
 		return []string{stack + "Routes", stack + "Users"}
 	}
 	return []string{stack + "Routes"}
+}
+
+// StartFrom is Start for an application that is compiled from the Java files in a folder, together with more files.
+func (j *JVM) StartFrom(dir, mainClass string, more []string, identities []oracle.Identity) (oracle.App, error) {
+	sources := slices.Clone(more)
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".java" {
+			sources = append(sources, path)
+		}
+		return err
+	})
+	if err != nil {
+		return oracle.App{}, err
+	}
+	return j.Start(mainClass, map[string]string{
+		"probe.sources":                         strings.Join(sources, string(os.PathListSeparator)),
+		"spring.jersey.servlet.load-on-startup": "1",
+	}, identities)
 }
 
 // Start stops the previous application, and starts the one with this main class.

@@ -6,8 +6,8 @@ import java.util.Map;
 import org.springframework.core.env.Environment;
 
 /** Reads the accounts that the test asked for, written as "name,authority,...;name,...". */
-final class Accounts {
-    static Map<String, String[]> authoritiesByName(Environment environment) {
+public final class Accounts {
+    public static Map<String, String[]> authoritiesByName(Environment environment) {
         Map<String, String[]> accounts = new HashMap<>();
         for (String account : environment.getRequiredProperty("probe.accounts").split(";")) {
             String[] words = account.split(",");

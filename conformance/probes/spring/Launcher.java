@@ -1,19 +1,28 @@
 package probe;
 
 import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import javax.tools.ToolProvider;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /**
  * Starts one Spring Boot application for each line of input. A line holds the classes to start
- * from, with commas between them, and then the arguments, each after a tab.
+ * from, with commas between them, and then the arguments, each after a tab. The argument
+ * --probe.sources names files that are first compiled, for that application alone.
  */
 public final class Launcher {
+    private static final String SOURCES = "--probe.sources=";
     private static final List<String> ARGUMENTS = List.of(
             "--server.address=127.0.0.1",
             "--server.port=0",
@@ -49,13 +58,30 @@ public final class Launcher {
         System.exit(0);
     }
 
-    private static ConfigurableApplicationContext start(List<String> fields) throws ClassNotFoundException {
+    private static ConfigurableApplicationContext start(List<String> fields) throws ClassNotFoundException, IOException {
+        ClassLoader loader = Launcher.class.getClassLoader();
+        for (String field : fields) {
+            if (field.startsWith(SOURCES)) {
+                loader = compile(field.substring(SOURCES.length()).split(File.pathSeparator));
+            }
+        }
+        Thread.currentThread().setContextClassLoader(loader);
         List<Class<?>> sources = new ArrayList<>();
         for (String name : fields.get(0).split(",")) {
-            sources.add(Class.forName(name));
+            sources.add(Class.forName(name, true, loader));
         }
         List<String> arguments = new ArrayList<>(ARGUMENTS);
         arguments.addAll(fields.subList(1, fields.size()));
         return SpringApplication.run(sources.toArray(new Class<?>[0]), arguments.toArray(new String[0]));
+    }
+
+    private static ClassLoader compile(String[] files) throws IOException {
+        Path classes = Files.createTempDirectory("application");
+        List<String> arguments = new ArrayList<>(List.of("-g", "-parameters", "-proc:none", "-nowarn", "-d", classes.toString()));
+        arguments.addAll(List.of(files));
+        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(new String[0])) != 0) {
+            throw new IOException("the application does not compile");
+        }
+        return new URLClassLoader(new URL[] {classes.toUri().toURL()}, Launcher.class.getClassLoader());
     }
 }

@@ -1,0 +1,6 @@
+package example;
+
+public interface Declared {
+    @Granted("orders:write")
+    String declared();
+}

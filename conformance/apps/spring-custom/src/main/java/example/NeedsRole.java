@@ -1,0 +1,9 @@
+package example;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+@Retention(RetentionPolicy.RUNTIME)
+public @interface NeedsRole {
+    String[] value();
+}
