@@ -61,6 +61,8 @@ type Bean struct {
 	// when is the condition under which the bean exists, once it has been worked out.
 	when     *logic.Formula
 	instance eval.Value
+	// producing is true while the factory method runs.
+	producing bool
 }
 
 // New makes the container of the service that application starts, which may be nil.
@@ -73,7 +75,7 @@ func New(m *eval.Machine, def *framework.Components, application *eval.Class, cl
 	for name, run := range allPrimitives() {
 		m.Define(name, eval.Primitive{Run: func(_ *eval.Machine, a eval.Args) eval.Value { return run(c, a) }})
 	}
-	m.FillStatic = c.fillStatic
+	m.FillStatic, m.Produce = c.fillStatic, c.product
 	return c
 }
 

@@ -123,7 +123,10 @@ type Components struct {
 	// ValueText is the summary function that writes one of Values as a text with placeholders, if its element is no such text.
 	ValueText string `json:"value_text"`
 	// Implicit makes every concrete class a component, which is made when something asks for it.
+	// Only the fields that are final or annotated are then injected.
 	Implicit bool `json:"implicit"`
+	// PerRequest marks the classes that are made for each request, so that their other fields start empty.
+	PerRequest []string `json:"per_request"`
 }
 
 // A Condition is an annotation that decides whether a component exists.

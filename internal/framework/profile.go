@@ -29,6 +29,8 @@ type Profile struct {
 // A Summary is the source of a library module. Several definitions may add to one.
 type Summary struct {
 	Name, Source string
+	// Priority is the highest of those definitions.
+	Priority int
 }
 
 // An OwnedMechanism is a Mechanism with the ID of the definition that describes it.
@@ -51,7 +53,7 @@ func Merge(definitions []*Definition, language string) *Profile {
 	}
 	slices.SortFunc(p.Definitions, func(a, b *Definition) int { return cmp.Or(b.Priority-a.Priority, strings.Compare(a.ID, b.ID)) })
 	for _, d := range slices.Backward(p.Definitions) {
-		p.addLibrary(d.Architecture.Library)
+		p.addLibrary(d.Architecture.Library, d.Priority)
 		authorization := d.Architecture.Security.Authorization
 		maps.Copy(p.Hooks, authorization.Hooks)
 		for pattern, mechanism := range authorization.Mechanisms {
@@ -78,7 +80,7 @@ func (p *Profile) Preferring(uses func(*Definition) bool) *Profile {
 	return &preferring
 }
 
-func (p *Profile) addLibrary(library Library) {
+func (p *Profile) addLibrary(library Library, priority int) {
 	for _, name := range slices.Sorted(maps.Keys(library.Modules)) {
 		module := library.Modules[name]
 		summary := p.Modules[name]
@@ -86,6 +88,7 @@ func (p *Profile) addLibrary(library Library) {
 			summary = &Summary{Name: name}
 		}
 		summary.Source += strings.Join(module.Source, "\n") + "\n"
+		summary.Priority = priority
 		for _, alias := range append([]string{name}, module.Aliases...) {
 			p.Modules[alias] = summary
 		}
@@ -117,7 +120,7 @@ func (p *Profile) Types() []string {
 	for _, d := range p.Definitions {
 		if c := d.Architecture.Components; c != nil {
 			names = slices.Concat(names, c.Applications, c.ScanPackages, c.ScanClasses, c.Imports, c.Excludes, c.Stereotypes,
-				c.Factories, c.Injectors, c.Qualifiers, c.Primary, c.Order, c.Values, c.Bindings, c.Starters, c.AlwaysScanned, c.Listeners, c.ScanGroups, []string{c.Alias})
+				c.Factories, c.Injectors, c.Qualifiers, c.Primary, c.Order, c.Values, c.Bindings, c.Starters, c.AlwaysScanned, c.Listeners, c.ScanGroups, c.PerRequest, []string{c.Alias})
 			for _, condition := range slices.Concat(c.Conditions, c.ConditionalStereotypes) {
 				names = append(names, condition.Annotations...)
 			}

@@ -84,7 +84,7 @@ func (j *Judge) Endpoints(table *routes.Table, progress func(done int) error) ([
 			}
 			// Code may register a route in several ways, of which the settings or the request choose one.
 			key := endpoint.Method + " " + endpoint.Route
-			if at, again := listed[key]; !again || j.routing != nil || route.Unresolved && endpoints[at].Location != endpoint.Location {
+			if at, again := listed[key]; !again || j.routing != nil && (route.Routing == nil || endpoints[at].Location != endpoint.Location) || route.Unresolved && endpoints[at].Location != endpoint.Location {
 				listed[key], endpoints = len(endpoints), append(endpoints, endpoint)
 			} else if earlier := endpoints[at].Requirement; !endpoint.Requirement.Implies(earlier) {
 				endpoint.Requirement = access.Any(earlier, endpoint.Requirement)
@@ -196,6 +196,7 @@ func (v verdict) widen(part verdict, where urlpath.Pattern) verdict {
 	note := fmt.Sprintf("a rule covers only a part of this route: requests such as %s take the steps below", where)
 	part.evidence = slices.Concat(v.evidence, []matrix.Step{{Note: note}}, part.evidence)
 	part.requirement = access.Any(v.requirement, part.requirement)
+	part.inert = v.inert // A guard that runs for the rest of the route is not inert.
 	part.readMethod, part.explicit = v.readMethod, part.explicit && part.requirement.Level().Protected()
 	return part
 }

@@ -36,15 +36,19 @@ func (t *trial) stageIfSelective(a eval.Args) eval.Value {
 	proceeded := t.runLink(a.At(0))
 	answer := t.outside
 	t.checking, t.inHandler, t.outside = before.checking, before.inHandler, before.outside.or(m.Logic, answer)
-	followed := m.Guesses == guesses
-	if !t.selective(entered, proceeded) && !t.refusesBlindly(entered, proceeded, answer, followed) {
-		before.readMethod, before.readPath, before.missed = t.readMethod, t.readPath, t.missed
-		if !followed || !m.Logic.Implies(entered, proceeded) {
+	selective := t.selective(entered, proceeded) || proceeded == logic.False && m.Guesses == guesses && m.Logic.Implies(entered, answer.forbidden)
+	if !selective && a.At(1) != nil && t.mayGuard(entered, proceeded, answer) {
+		at, _ := a.At(2).(matrix.Location)
+		unsure := m.FreshAt(eval.Unknown, enforcerName(a.At(1))+" turns callers away by a test that could not be followed", at)
+		*t, proceeded, selective = t.restored(before), m.Logic.And(entered, m.Logic.Or(m.SignedIn(), unsure)), true
+	}
+	if !selective {
+		if t.lost && !before.lost || !m.Logic.Implies(entered, t.barringMishaps(proceeded)) {
 			// What it makes of the annotations that it read is not known.
 			t.annotated.doubted = append(t.annotated.doubted, container.Looks[looks:]...)
 			container.Looks = container.Looks[:looks]
 		}
-		*t, proceeded = before, entered
+		*t, proceeded = t.restored(before), entered
 	} else if a.At(1) != nil {
 		t.credit(a, step{path: entered, passes: proceeded, declared: true, link: true}, container.Looks[looks:], len(markers) > 0)
 	}
@@ -53,6 +57,19 @@ func (t *trial) stageIfSelective(a eval.Args) eval.Value {
 	}
 	m.Resume(proceeded, func() {})
 	return eval.Nil{}
+}
+
+// restored is an earlier state of a trial, with what has since been learnt of the methods and paths that matter.
+func (t *trial) restored(before trial) trial {
+	before.readMethod, before.readPath, before.missed = t.readMethod, t.readPath, t.missed
+	return before
+}
+
+func enforcerName(enforcer eval.Value) string {
+	if fn, ok := enforcer.(*eval.Func); ok && fn.Class() != nil {
+		return fn.Class().Decl.Name + "." + fn.Outermost().Decl.Name
+	}
+	return program.SimpleName(eval.NameOf(enforcer))
 }
 
 // passOver says that a link is registered, but not for this request.
@@ -70,6 +87,16 @@ func (o outcome) or(s *logic.Space, other outcome) outcome {
 	return o
 }
 
+// barringMishaps is where a formula holds if no library call happens to raise.
+func (t *trial) barringMishaps(f logic.Formula) logic.Formula {
+	return t.m.Logic.Eliminate(f, func(id logic.Atom) logic.Fate {
+		if t.m.Atom(id).Name == eval.Mishap {
+			return logic.Exists
+		}
+		return logic.Keep
+	})
+}
+
 // selective reports whether a link lets some callers through and not others.
 func (t *trial) selective(entered, proceeded logic.Formula) bool {
 	passing := t.eliminate(proceeded, logic.Exists, eval.Data)
@@ -81,20 +108,27 @@ func (t *trial) selective(entered, proceeded logic.Formula) bool {
 	return t.outside.forbidden != logic.False && t.dependsAnew(entered, proceeded, eval.Trait)
 }
 
-// refusesBlindly reports whether a link turns callers away as a guard does, although it is not seen to tell them apart:
-// it forbids everyone, or an anonymous caller's fate rests on the answer of code that could not be followed.
-func (t *trial) refusesBlindly(entered, proceeded logic.Formula, answer outcome, followed bool) bool {
+// mayGuard reports whether a link turns anonymous callers away as a guard does, although it is not seen to tell callers apart:
+// it insists on a credential and makes more of it than that it is there, or it asks code that could not be followed.
+func (t *trial) mayGuard(entered, proceeded logic.Formula, answer outcome) bool {
 	s := t.m.Logic
-	if proceeded == logic.False {
-		return followed && s.Implies(entered, answer.forbidden)
-	}
-	if s.Without(entered, t.m.SignedIn()) == logic.False {
+	if proceeded == logic.False || s.Without(entered, t.m.SignedIn()) == logic.False {
 		return false
 	}
+	none, credentials := t.m.Credentials()
+	insists := len(credentials) > 0 && s.And(proceeded, none) == logic.False
 	refuses := s.Or(answer.forbidden, answer.redirected) != logic.False
 	return slices.ContainsFunc(s.Atoms(proceeded), func(id logic.Atom) bool {
-		atom := t.m.Atom(id)
-		return !slices.Contains(s.Atoms(entered), id) && (atom.Kind == eval.Unknown || atom.Kind == eval.Foreign && (refuses || t.m.ReadCredential()))
+		switch atom := t.m.Atom(id); {
+		case slices.Contains(s.Atoms(entered), id):
+			return false
+		case atom.Kind == eval.Unknown, atom.Kind == eval.Foreign && refuses:
+			return true
+		case atom.Kind == eval.Foreign, atom.Kind == eval.State && answer.forbidden != logic.False:
+			return len(credentials) > 0
+		default:
+			return insists && !slices.Contains(credentials, atom.Name)
+		}
 	})
 }
 
@@ -106,11 +140,13 @@ func (t *trial) dependsAnew(entered, proceeded logic.Formula, kind eval.AtomKind
 // credit records a link as a guard, and each marker annotation that it found as one that it enforces.
 // A link that only its markers select is no mechanism of its own.
 func (t *trial) credit(a eval.Args, st step, looks []beans.Look, selected bool) {
-	name, kind := program.SimpleName(eval.NameOf(a.At(1))), a.Text(3)
-	if fn, ok := a.At(1).(*eval.Func); ok && fn.Class() != nil {
-		name = fn.Class().Decl.Name + "." + fn.Outermost().Decl.Name
-	}
-	markers := t.markersAmong(looks)
+	name, kind := enforcerName(a.At(1)), a.Text(3)
+	markers := slices.DeleteFunc(t.markersAmong(looks), func(marker *eval.Annotation) bool {
+		// The link may only have asked a library to check it.
+		return slices.ContainsFunc(t.steps, func(other step) bool {
+			return other.declared && !other.link && other.at == marker.Site() && other.guard.Pattern == "@"+program.SimpleName(marker.Type)
+		})
+	})
 	if !selected || len(markers) == 0 {
 		st.at, _ = a.At(2).(matrix.Location)
 		st.note, st.guard = name, matrix.Guard{

@@ -112,7 +112,7 @@ type Guard struct {
 	// Framework is a definition's ID, or CustomFramework.
 	Framework   string
 	Description string
-	// Underlying is what a meta-annotation expands to.
+	// Underlying is what a meta-annotation expands to, or the filter, interceptor or aspect that enforces the guard.
 	Underlying string
 	// OnClass is true of a guard that is declared for a whole controller.
 	OnClass bool

@@ -60,6 +60,18 @@ type Result struct {
 	Markers []string
 }
 
+// and joins two results. One that does not match has no markers.
+func (r Result) and(other Result) Result {
+	if r.Answer == No || other.Answer == No {
+		return Result{}
+	}
+	return Result{min(r.Answer, other.Answer), slices.Concat(r.Markers, other.Markers)}
+}
+
+func (r Result) or(other Result) Result {
+	return Result{max(r.Answer, other.Answer), slices.Concat(r.Markers, other.Markers)}
+}
+
 // maxDepth bounds the nesting of parentheses and names, which may refer to themselves.
 const maxDepth = 32
 
@@ -79,10 +91,10 @@ func (m matcher) expression(text string) Result {
 		return Result{Answer: Maybe}
 	}
 	if parts := split(text, "||", " or ", " OR "); len(parts) > 1 {
-		return m.combine(parts, No, func(a, b Answer) Answer { return max(a, b) })
+		return m.combine(parts, No, Result.or)
 	}
 	if parts := split(text, "&&", " and ", " AND "); len(parts) > 1 {
-		return m.combine(parts, Yes, func(a, b Answer) Answer { return min(a, b) })
+		return m.combine(parts, Yes, Result.and)
 	}
 	text = strings.TrimSpace(text)
 	for _, negation := range []string{"!", "not "} {
@@ -98,14 +110,10 @@ func (m matcher) expression(text string) Result {
 	return m.designator(strings.TrimSpace(name), strings.TrimSpace(body))
 }
 
-func (m matcher) combine(parts []string, start Answer, join func(a, b Answer) Answer) Result {
+func (m matcher) combine(parts []string, start Answer, join func(a, b Result) Result) Result {
 	result := Result{Answer: start}
 	for _, part := range parts {
-		own := m.expression(part)
-		result = Result{join(result.Answer, own.Answer), append(result.Markers, own.Markers...)}
-	}
-	if result.Answer == No {
-		result.Markers = nil
+		result = join(result, m.expression(part))
 	}
 	return result
 }

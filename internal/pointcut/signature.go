@@ -20,21 +20,13 @@ func (m matcher) signature(text string) Result {
 		return Result{Answer: Maybe}
 	}
 	result := Result{Answer: parameters(split(text[open+1:len(text)-1], ","), m.e.Parameters, func(pattern string, t Type) Answer { return m.types(pattern, t).Answer })}
-	and := func(part Result) {
-		result = Result{min(result.Answer, part.Answer), append(result.Markers, part.Markers...)}
-	}
 	for _, word := range words[:len(words)-2] {
-		and(m.modifier(word, m.e.Annotations))
+		result = result.and(m.modifier(word, m.e.Annotations))
 	}
-	and(m.types(words[len(words)-2], m.e.Result))
-	and(m.member(words[len(words)-1]))
 	if throws {
-		and(Result{Answer: Maybe})
+		result = result.and(Result{Answer: Maybe})
 	}
-	if result.Answer == No {
-		return Result{}
-	}
-	return result
+	return result.and(m.types(words[len(words)-2], m.e.Result)).and(m.member(words[len(words)-1]))
 }
 
 // lastGroup finds the parenthesis that opens the group with which a text ends, or returns -1.
@@ -103,8 +95,7 @@ func (m matcher) types(pattern string, t Type) Result {
 		return m.types(strings.TrimSpace(pattern[1:len(pattern)-1]), t)
 	}
 	if words := split(pattern, " "); len(words) > 1 {
-		marked, rest := m.modifier(words[0], t.Annotations), m.types(strings.Join(words[1:], " "), t)
-		return Result{min(marked.Answer, rest.Answer), append(marked.Markers, rest.Markers...)}
+		return m.modifier(words[0], t.Annotations).and(m.types(strings.Join(words[1:], " "), t))
 	}
 	if rest, negated := strings.CutPrefix(pattern, "!"); negated {
 		return Result{Answer: Yes - m.types(rest, t).Answer}

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -14,6 +15,8 @@ import (
 // A Summary is source that stands in for a library's module or package.
 type Summary struct {
 	Name, Source string
+	// Priority decides which type a simple name means, if several summaries have one so named.
+	Priority int
 }
 
 // A Program is the code that one service can reach: its own files and the summaries.
@@ -74,7 +77,9 @@ func NewDeclared(files *Files, paths []string, summaries map[string]Summary, kno
 			p.libraryTypes[qualify(alias, name)] = summary.Name
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.libraryTypes)) {
+	for _, name := range slices.SortedFunc(maps.Keys(p.libraryTypes), func(a, b string) int {
+		return cmp.Or(summaries[p.libraryTypes[b]].Priority-summaries[p.libraryTypes[a]].Priority, strings.Compare(a, b))
+	}) {
 		p.bySimpleName[SimpleName(name)] = append(p.bySimpleName[SimpleName(name)], name)
 	}
 	return p

@@ -146,7 +146,7 @@ func (a *Annotated) verbs(mapping *eval.Annotation) (verbs []string) {
 func (a *Annotated) constrain(pattern urlpath.Pattern, class *eval.Class, method *eval.Func) urlpath.Pattern {
 	for _, fn := range a.Container.Finder.Declarations(class, method) {
 		for _, param := range fn.Decl.Params {
-			constraint := a.Definition.VariableTypes[program.SimpleName(param.Type.Text)]
+			constraint := a.constraintOf(param.Type)
 			if constraint == "" {
 				continue
 			}
@@ -162,6 +162,16 @@ func (a *Annotated) constrain(pattern urlpath.Pattern, class *eval.Class, method
 		}
 	}
 	return pattern
+}
+
+// constraintOf gives the regular expression for a value of a type, or "". A list's elements are parted by commas.
+func (a *Annotated) constraintOf(typ *ir.Node) string {
+	if len(typ.List) == 1 && a.Machine.Program.Language.Protocol.Kinds[typ.Text] == "list" {
+		if element := a.constraintOf(typ.List[0]); element != "" {
+			return element + "(?:," + element + ")*"
+		}
+	}
+	return a.Definition.VariableTypes[program.SimpleName(typ.Text)]
 }
 
 // handlers lists every route as a map of its patterns, methods, function and type.
