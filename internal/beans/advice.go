@@ -83,7 +83,7 @@ func (c *Container) execution(class *eval.Class, method *eval.Func) *pointcut.Ex
 		return described
 	}
 	e := &pointcut.Execution{
-		Target: c.describe(class), Component: defaultName(class.Decl.Name), Name: method.Decl.Name, Result: written(method.Decl.Result),
+		Target: c.describe(class), Component: defaultName(class.Decl.Name), Name: method.Decl.Name,
 		Public: method.Decl.Flags&ir.Public != 0 || owner.Decl.Flags&ir.Interface != 0, Annotations: typesOf(c.Finder.Visible(owner, method.Decl.Annotations)),
 	}
 	if bean := c.BeanOf(class); bean != nil {
@@ -92,8 +92,12 @@ func (c *Container) execution(class *eval.Class, method *eval.Func) *pointcut.Ex
 	for _, fn := range c.Finder.Declarations(class, method) {
 		e.Declaring = append(e.Declaring, c.describe(fn.Class()))
 	}
-	for _, param := range method.Decl.Params {
-		e.Parameters = append(e.Parameters, written(param.Type))
+	e.Result = func() pointcut.Type { return written(method.Decl.Result) }
+	e.Parameters = func() (types []pointcut.Type) {
+		for _, param := range method.Decl.Params {
+			types = append(types, written(param.Type))
+		}
+		return types
 	}
 	return e
 }

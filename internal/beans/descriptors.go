@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/eval"
@@ -14,7 +13,7 @@ import (
 )
 
 // descriptorPrimitives let summaries read the files that configure a service. Each takes
-// a pattern for the files' names, and may take a text that they must hold.
+// a pattern for the end of the files' paths, and may take a text that they must hold.
 var descriptorPrimitives = map[string]primitive{
 	// fileLines lists, for each file, its lines as pairs of a text and a place.
 	"fileLines": func(c *Container, a eval.Args) eval.Value {
@@ -46,13 +45,14 @@ var descriptorPrimitives = map[string]primitive{
 func (c *Container) eachFile(a eval.Args, read func(file string, text []byte) eval.Value) eval.Value {
 	var values []eval.Value
 	for _, file := range c.Files {
-		if named, _ := path.Match(a.Text(0), path.Base(file)); named { // A faulty pattern names nothing.
+		parts := strings.Split(file, "/")
+		if named, _ := path.Match(a.Text(0), path.Join(parts[max(0, len(parts)-1-strings.Count(a.Text(0), "/")):]...)); named { // A faulty pattern names nothing.
 			if text, err := c.m.Program.Tree.Read(file); err == nil && bytes.Contains(text, []byte(a.Text(1))) {
 				values = append(values, read(file, text))
 			}
 		}
 	}
-	return c.m.NewList(slices.Clip(values)...)
+	return c.m.NewList(values...)
 }
 
 // content reads up to the end of the element that is open.

@@ -213,6 +213,9 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		if m.InHandler() {
 			return m.Unknown(fn.Decl.Name, append(args.all(), this, m.Input(""))...)
 		}
+		if m.declared && m.InRequest() && m.frame.depth <= maxDepth && !slices.ContainsFunc(append(args.all(), this), m.bearsOnCaller) {
+			return m.Unknown(fn.Decl.Name, args.all()...) // Overloads that cannot be told apart seem to call one another without end.
+		}
 		if (m.bounded || m.declared && m.frame.depth <= maxDepth) && !m.InRequest() {
 			return m.Unknown(fn.Decl.Name)
 		}

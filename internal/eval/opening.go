@@ -20,7 +20,7 @@ const (
 	handlerTests, relatedTests, unrelatedTests = 64, 24, 5
 	// guardTests is how many the guards may make in all before their helpers get no more.
 	guardTests = 80
-	// linkTests is the same for the functions that are given the request itself, where code registers routes.
+	// linkTests is the same in a declared language, and for the functions that are given the request itself where code registers routes.
 	linkTests = 200
 	// nearHandler is how many calls from its handler a write is always part of its work.
 	nearHandler = 2

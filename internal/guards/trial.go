@@ -263,7 +263,10 @@ func (t *trial) Exhausted() {
 	s, path := t.m.Logic, t.m.Path()
 	if !t.inHandler {
 		path = s.And(path, t.m.Fresh(eval.Unknown, "its guards run past the interpreter's limits"))
-		t.reached = s.Or(t.reached, path)
+		t.reached, t.lost = s.Or(t.reached, path), true
+		if _, credentials := t.m.Credentials(); t.annotated != nil && t.stages > 0 && len(credentials) > 0 {
+			t.proceeded = s.Or(t.proceeded, path) // A link that may be a guard is not passed over for want of fuel.
+		}
 	}
 	t.inside.content = s.Or(t.inside.content, path)
 }

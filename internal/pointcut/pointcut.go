@@ -40,9 +40,10 @@ type Execution struct {
 	Declaring   []Type
 	Name        string
 	Public      bool
-	Result      Type
-	Parameters  []Type
 	Annotations []string
+	// Result and Parameters are called only if a pattern asks about them.
+	Result     func() Type
+	Parameters func() []Type
 }
 
 // A Scope resolves the names in one expression.

@@ -25,8 +25,8 @@ var (
 	orders = pointcut.Type{Name: "shop.web.admin.Orders", Supertypes: []string{"shop.api.Listing"}, Annotations: []string{"web.Controller"}}
 	list   = &pointcut.Execution{
 		Target: orders, Component: "orders", Declaring: []pointcut.Type{orders, {Name: "shop.api.Listing"}},
-		Name: "listAll", Public: true, Result: pointcut.Type{Name: "java.lang.String"},
-		Parameters: []pointcut.Type{{Name: "long"}, {Name: "java.lang.String"}}, Annotations: []string{"shop.Needs"},
+		Name: "listAll", Public: true, Result: func() pointcut.Type { return pointcut.Type{Name: "java.lang.String"} },
+		Parameters: func() []pointcut.Type { return []pointcut.Type{{Name: "long"}, {Name: "java.lang.String"}} }, Annotations: []string{"shop.Needs"},
 	}
 )
 

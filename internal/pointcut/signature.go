@@ -26,7 +26,10 @@ func (m matcher) signature(text string) Result {
 	if throws {
 		result = result.and(Result{Answer: Maybe})
 	}
-	return result.and(m.types(words[len(words)-2], m.e.Result)).and(m.member(words[len(words)-1]))
+	if result = result.and(m.member(words[len(words)-1])); result.Answer != No && words[len(words)-2] != "*" {
+		result = result.and(m.types(words[len(words)-2], m.e.Result()))
+	}
+	return result
 }
 
 // lastGroup finds the parenthesis that opens the group with which a text ends, or returns -1.
@@ -131,7 +134,11 @@ func wildcard(pattern, name, star string) bool {
 }
 
 // parameters matches a list of patterns, in which two dots stand for any number of parameters.
-func parameters(patterns []string, types []Type, match func(string, Type) Answer) Answer {
+func parameters(patterns []string, describe func() []Type, match func(string, Type) Answer) Answer {
+	if slices.Equal(patterns, []string{".."}) {
+		return Yes
+	}
+	types := describe()
 	// rest[i] is the answer for the patterns seen so far, from the end, against types[i:].
 	rest := make([]Answer, len(types)+1)
 	rest[len(types)] = Yes

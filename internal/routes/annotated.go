@@ -109,9 +109,13 @@ func (a *Annotated) controller(class *eval.Class, bean *beans.Bean) {
 		}
 	}
 	if unseen := a.unseenBases(class); len(unseen) > 0 && len(a.table.Routes) == before {
-		a.Machine.Program.Log.Add(matrix.Unresolved, class.At(class.Decl.Line),
-			"The controller %s takes its routes from %s, which is neither in the scanned folder nor described by an OpenAPI file there.", class.Decl.Name, unseen[0].Name)
+		a.reportUnseen(class, unseen[0])
 	}
+}
+
+func (a *Annotated) reportUnseen(class, base *eval.Class) {
+	a.Machine.Program.Log.Add(matrix.Unresolved, class.At(class.Decl.Line),
+		"The controller %s takes its routes from %s, which is neither in the scanned folder nor described by an OpenAPI file there.", class.Decl.Name, base.Name)
 }
 
 func (a *Annotated) paths(mapping *eval.Annotation) []string {

@@ -67,11 +67,19 @@ func (r *Resources) mayBeGenerated(name string) bool {
 }
 
 func (r *Resources) implementsOperations(class *eval.Class) bool {
-	return slices.ContainsFunc(r.unseenBases(class), func(base *eval.Class) bool { return r.mayBeGenerated(base.Name) }) &&
-		slices.ContainsFunc(r.Container.Methods(class), func(method *eval.Func) bool {
-			paths, _ := r.generated(class, method)
-			return paths != nil
-		})
+	bases := slices.DeleteFunc(r.unseenBases(class), func(base *eval.Class) bool { return !r.mayBeGenerated(base.Name) })
+	if len(bases) == 0 {
+		return false
+	}
+	found := slices.ContainsFunc(r.Container.Methods(class), func(method *eval.Func) bool {
+		paths, _ := r.generated(class, method)
+		return paths != nil
+	})
+	// A build generates its code into the project's own packages.
+	if project := strings.SplitAfterN(class.Name, ".", 3); !found && len(project) == 3 && strings.HasPrefix(bases[0].Name, project[0]+project[1]) {
+		r.reportUnseen(class, bases[0])
+	}
+	return found
 }
 
 // mount is mountResource(resource, context, prefix, facts), for a class or an instance.
