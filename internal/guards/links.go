@@ -117,6 +117,9 @@ func (t *trial) mayGuard(entered, proceeded logic.Formula, answer outcome) bool 
 	}
 	none, credentials := t.m.Credentials()
 	insists := len(credentials) > 0 && s.And(proceeded, none) == logic.False
+	if !insists && t.letsAnyoneIn(entered, s.And(proceeded, none)) {
+		return false
+	}
 	refuses := s.Or(answer.forbidden, answer.redirected) != logic.False
 	return slices.ContainsFunc(s.Atoms(proceeded), func(id logic.Atom) bool {
 		switch atom := t.m.Atom(id); {
@@ -130,6 +133,18 @@ func (t *trial) mayGuard(entered, proceeded logic.Formula, answer outcome) bool 
 			return insists && !slices.Contains(credentials, atom.Name)
 		}
 	})
+}
+
+// letsAnyoneIn reports whether an anonymous caller can choose a way through a link, whatever unknown code answers.
+func (t *trial) letsAnyoneIn(entered, proceeded logic.Formula) bool {
+	s, known := t.m.Logic, t.m.Logic.Atoms(entered)
+	surely := s.Eliminate(s.Without(proceeded, t.m.SignedIn()), func(id logic.Atom) logic.Fate {
+		if kind := t.m.Atom(id).Kind; (kind == eval.Unknown || kind == eval.Foreign || kind == eval.State) && !slices.Contains(known, id) {
+			return logic.ForAll
+		}
+		return logic.Keep
+	})
+	return surely != logic.False
 }
 
 func (t *trial) dependsAnew(entered, proceeded logic.Formula, kind eval.AtomKind) bool {
