@@ -13,6 +13,8 @@ type Definition struct {
 	Origin string `json:"-"`
 	// Hints holds the patterns of a definition in one of the specification's plain shapes.
 	Hints []Hint `json:"-"`
+	// Supposed holds the hypotheses that a scan takes to be true in order to test them. No file can set it.
+	Supposed []Hypothesis `json:"-"`
 
 	Name        string   `json:"name"`
 	Description string   `json:"description"`
@@ -241,6 +243,8 @@ type Authorization struct {
 	Hooks map[string]string `json:"hooks"`
 	// Vocabulary holds regular expressions over names, by what such names mean.
 	Vocabulary map[Word][]string `json:"vocabulary"`
+	// Hypotheses are the claims of a model that a scan has borne out.
+	Hypotheses []Hypothesis `json:"hypotheses"`
 }
 
 // A GuardAnnotation is a family of annotations that guard a method. Of one family,

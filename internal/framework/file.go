@@ -116,7 +116,7 @@ func (f *File) looksFull() bool {
 	return slices.ContainsFunc(f.root.children, func(n *node) bool { return spelling.Nearest(n.key, []string{"schema_version"}) != "" }) ||
 		architecture.member("library").hasAny("modules", "functions", "methods", "constants", "unseen_bases") ||
 		architecture.member("routing").hasAny("annotated", "programmed") ||
-		authorization.hasAny("mechanisms", "vocabulary", "rule_types", "rule_files") ||
+		authorization.hasAny("mechanisms", "vocabulary", "rule_types", "rule_files", "hypotheses") ||
 		authorization.member("hooks").kind() == "object" && !isGroup(authorization.member("hooks")) ||
 		authorization.member("annotations").member("0").hasAny("test")
 }

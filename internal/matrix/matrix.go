@@ -72,6 +72,16 @@ type Endpoint struct {
 	Evidence []Step
 	// Enforcement is nil unless the scan was for an audit.
 	Enforcement *Enforcement
+	// Supposition is set if the verdict rests on a model's hypotheses.
+	Supposition *Supposition
+}
+
+// A Supposition says what an endpoint's verdict takes on a model's word.
+type Supposition struct {
+	// Claims holds each hypothesis in words.
+	Claims []string
+	// Scanned is the verdict that the scan gives without them.
+	Scanned access.Requirement
 }
 
 // A Location is a line of the scanned code. The zero Location stands for none.
