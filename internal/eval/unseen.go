@@ -38,6 +38,9 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	if m.linked {
 		defer m.afterUnseen(callee, result, args)
 	}
+	if m.supposedCall(callee, result, args) {
+		return result
+	}
 	if m.bounded && m.readsSetting(callee, result, values) {
 		return Nil{}
 	}

@@ -273,6 +273,9 @@ func (t *trial) Exhausted() {
 
 // Unseen implements eval.Observer. A library's wrapper passes, unless its name or a hint says that it may guard.
 func (t *trial) Unseen(name string, at matrix.Location) {
+	if t.supposedWrapper(name, at) {
+		return
+	}
 	if reason := t.suspect(name); reason != "" {
 		t.maybeRefuse(reason, at)
 	} else if !t.inHandler && !t.m.Profile.Vocabulary.Is(framework.Passive, name) {

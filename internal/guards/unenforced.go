@@ -24,7 +24,7 @@ func (g *annotatedGuards) suspects(t *trial, class *eval.Class, method *eval.Fun
 			if reason := g.unenforced(t, a); reason != "" {
 				t.addInert("@"+a.Class.Decl.Name, reason, a.Site())
 			} else if !g.sought(a) {
-				t.Unseen(a.Type, a.Site())
+				t.Unseen(t.m.SupposedAnnotation(a), a.Site())
 			}
 		}
 	}
