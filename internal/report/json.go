@@ -31,6 +31,8 @@ type wireScan struct {
 	Findings        []wireFinding      `json:"findings"`
 	Overrides       []wireOverride     `json:"overrides"`
 	Diagnostics     []wireDiagnostic   `json:"diagnostics"`
+	// AI is present only under --ai.
+	AI *wireConsultation `json:"ai,omitempty"`
 }
 
 type wireApplication struct {
@@ -130,6 +132,7 @@ func scanJSON(w io.Writer, s *Scan, _ Display) error {
 		Findings:       each(s.Findings, findingToWire),
 		Overrides:      each(s.Outcomes, overrideToWire),
 		Diagnostics:    each(s.Diagnostics, diagnosticToWire),
+		AI:             consultationToWire(s.Consultation),
 	}
 	if s.Filter.Active() {
 		out.Filter = &wireFilter{words(s.Filter.Roles), words(s.Filter.Levels), len(rows), a.Counts.Total}

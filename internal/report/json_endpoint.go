@@ -31,6 +31,8 @@ type wireEndpoint struct {
 	Location       *wireLocation `json:"location"`
 	Evidence       []wireStep    `json:"evidence"`
 	Override       *wireMark     `json:"override"`
+	// Hypothesis is present only if the verdict rests on one.
+	Hypothesis *wireSupposition `json:"hypothesis,omitempty"`
 	// CanCall is "yes" or "maybe", and is present only under --role.
 	CanCall string `json:"can_call,omitempty"`
 }
@@ -84,6 +86,7 @@ func endpointToWire(e *matrix.Endpoint, marks map[*matrix.Endpoint]assess.Mark) 
 		Explicit: e.Explicit, Partial: e.Requirement.Partial(), UnknownReasons: words(e.Requirement.Reasons()),
 		Service: e.Service, Origin: "application",
 		Location: locationToWire(e.Location), Evidence: each(e.Evidence, stepToWire),
+		Hypothesis: suppositionToWire(e.Supposition),
 	}
 	if e.Supplied {
 		out.Origin = "framework"

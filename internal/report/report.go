@@ -18,11 +18,13 @@ type Scan struct {
 	Findings   []findings.Finding
 	// Filter narrows the rows that are shown, and nothing that is counted.
 	Filter assess.Filter
+	// Consultation is nil unless a model was asked.
+	Consultation *matrix.Consultation
 }
 
 // NewScan assesses a result.
 func NewScan(result assess.Corrected, filter assess.Filter) *Scan {
-	return &Scan{result, assess.Assess(result.Result), findings.Find(result.Result), filter}
+	return &Scan{Corrected: result, Assessment: assess.Assess(result.Result), Findings: findings.Find(result.Result), Filter: filter}
 }
 
 // shown returns the rows that the filter keeps.

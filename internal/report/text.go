@@ -36,6 +36,7 @@ func scanText(w io.Writer, s *Scan, d Display) error {
 	writeMatrix(p, s, len(rows))
 	writeOverrides(p, s.Outcomes)
 	writeEvaluation(p, s.Assessment)
+	writeConsultation(p, s.Consultation)
 	writeRecommendation(p, s.Assessment.Recommendation)
 	writeDiagnostics(p, s.Diagnostics)
 	return p.finish()
@@ -56,6 +57,7 @@ func writeSummary(p *page, s *Scan, shown int) {
 		p.text(0, strong, protected)
 		p.text(0, strong, strings.Join(rest, ", "))
 	}
+	writeSupposed(p, s.Endpoints)
 	if s.Filter.Active() {
 		p.prose(0, doubtful, fmt.Sprintf("Filtered to %d of %d: %s. The figures still count every endpoint.", shown, c.Total, describeFilter(s.Filter)))
 	}

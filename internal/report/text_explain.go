@@ -69,6 +69,9 @@ func writeVerdict(p *page, x *Explanation, e *matrix.Endpoint) {
 		say("Stale", doubtful, o.Message)
 		say("Evidence", plain, o.Fingerprint)
 	}
+	if e.Supposition != nil {
+		say("Hypothesis", doubtful, describeSupposition(e.Supposition))
+	}
 	say("Guarded by", plain, strings.Join(assess.Patterns(e), ", "))
 	for _, g := range x.Inert {
 		if g.Service == e.Service && g.Route == e.Route && (g.Method == e.Method || g.Method == matrix.AnyMethod) {

@@ -85,6 +85,9 @@ func whoCell(e *matrix.Endpoint, marks map[*matrix.Endpoint]assess.Mark, answer 
 	if e.Ownership {
 		notes = append(notes, "owner check")
 	}
+	if e.Supposition != nil {
+		notes = append(notes, "hypothesis")
+	}
 	if mark, ok := marks[e]; ok {
 		note := "override"
 		if mark.Outcome.Stale != "" {
