@@ -37,7 +37,7 @@ const (
 	Answers Effect = "answers"
 	// Identifies is said of a call that gives the signed-in user, or nothing.
 	Identifies Effect = "identifies"
-	// IsCredential is said of a header or cookie that carries a credential.
+	// IsCredential is said of a header, cookie or parameter that carries a credential.
 	IsCredential Effect = "credential"
 	// IsSessionUser is said of an entry of the session that holds the signed-in user.
 	IsSessionUser Effect = "session_user"

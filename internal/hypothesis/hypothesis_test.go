@@ -106,7 +106,9 @@ func TestAnOverlayIsTestedAgainAndDoesNotSpread(t *testing.T) {
 	if diff := cmp.Diff([]string{"GET /both authenticated and unknown"}, changes(t, later, result)); diff != "" {
 		t.Error(diff)
 	}
-	if !slices.ContainsFunc(result.Diagnostics, func(d matrix.Diagnostic) bool { return strings.Contains(d.Message, "does not hold for GET /plain, GET /own") }) {
+	if !slices.ContainsFunc(result.Diagnostics, func(d matrix.Diagnostic) bool {
+		return strings.Contains(d.Message, "does not hold for GET /plain, GET /own")
+	}) {
 		t.Errorf("the lapse is not reported: %v", result.Diagnostics)
 	}
 }

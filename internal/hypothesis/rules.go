@@ -24,6 +24,9 @@ func pattern(text string) func() *regexp.Regexp {
 var (
 	symbol    = pattern(`^[\pL\pN_@$][\pL\pN_@$./:~-]{0,199}$`)
 	fieldName = pattern(`^[\pL\pN_][\pL\pN_.:-]{0,79}$`)
+	// formField matches what a caller sends in order to get a credential, and issuing where that may be done.
+	formField = pattern(`(?i)^(user|user_?name|name|login|e?mail|phone|pass|pass_?word|passwd|pwd|code|otp|pin|id)$`)
+	issuing   = pattern(`(?i)/(tokens?|sessions?|auth|authenticate|register|sign[_-]?up)/?$`)
 	signIn    = pattern(`(?i)/(log|sign)[_-]?in/?$`)
 
 	// These match words as words writes them.
@@ -63,7 +66,7 @@ func Claim(h framework.Hypothesis) string {
 	case framework.Identifies:
 		return h.Name + " gives the signed-in user"
 	case framework.IsCredential:
-		return "the header or cookie " + h.Name + " carries a credential"
+		return "the request's " + h.Name + " carries a credential"
 	}
 	return "the session's entry " + h.Name + " holds the signed-in user"
 }
@@ -136,6 +139,8 @@ func (b *Bench) vet(h framework.Hypothesis) string {
 			return "no verdict is unknown on account of this name, and a hypothesis cannot change what the scan worked out"
 		}
 		return "every verdict is settled, and a hypothesis cannot change what the scan worked out"
+	case h.Effect == framework.IsCredential && formField().MatchString(h.Name):
+		return "anyone may send such a field in order to sign in, so checking it does not close a route"
 	case !h.Effect.OfLibrary():
 		return ""
 	}
@@ -148,6 +153,13 @@ func (b *Bench) vet(h framework.Hypothesis) string {
 		return "the " + string(h.Demands) + " is not in the name; leave it out, so that each use's arguments give it"
 	}
 	return ""
+}
+
+// isWayIn reports whether an endpoint is one that callers need before they are signed in.
+// Where a credential is in question, so is one that may issue it.
+func isWayIn(e *matrix.Endpoint, h framework.Hypothesis) bool {
+	issues := h.Effect == framework.IsCredential && assess.Writes(e.Method) && issuing().MatchString(e.Route)
+	return !e.Requirement.Level().Protected() && (issues || signIn().MatchString(e.Route))
 }
 
 // leavesRoom reports whether the scan left a verdict open to a hypothesis. One about a library needs a doubt that names it.

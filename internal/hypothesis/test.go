@@ -43,7 +43,7 @@ func (b *Bench) test(ctx context.Context, h framework.Hypothesis) (Verdict, erro
 		if !leavesRoom(e, h) || !showsRejection(e, changed) {
 			continue
 		}
-		if signIn().MatchString(e.Route) && !e.Requirement.Level().Protected() {
+		if isWayIn(e, h) {
 			h.Endpoints = nil
 			return Verdict{h, "it would close " + assess.Key(e) + ", where callers sign in"}, nil
 		}

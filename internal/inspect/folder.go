@@ -29,10 +29,14 @@ var (
 	// secretSetting and secretElement match up to the value of a setting that is a password or a key.
 	secretSetting = pattern(`(?i)((?:password|passwd|pwd|secret|token|key|credentials?)["']?[ \t]*[:=][ \t]*)(?:"[^"\n]*"|[^\s{\[][^\n]*)`)
 	secretElement = pattern(`(?i)(<[\w.:-]*(?:password|passwd|secret|token|key)>|(?:password|passwd|secret|token|key)"\s+value=")[^<"\n]+`)
-	urlPassword   = pattern(`(://[^\s:/@"']*:)[^\s/@"']+@`)
+	// secretConstant is narrower, since code also keeps the names of headers in such constants.
+	secretConstant = pattern(`(?i)((?:password|secret|(?:secret|private|signing|api)_?key)["']?[ \t]*:?[:=][ \t]*)(?:"[^"\\\n]{8,}"|'[^'\\\n]{8,}')`)
+	urlPassword    = pattern(`(://[^\s:/@"']*:)[^\s/@"']+@`)
 )
 
 const redacted = "[redacted]"
+
+var secretWords = []string{"pass", "pwd", "secret", "token", "key", "credential"}
 
 // secret reports whether a file is one that no tool may read.
 func secret(name string) bool {
@@ -71,11 +75,19 @@ func (s screened) ReadFile(name string) ([]byte, error) {
 	if err == nil {
 		data, err = source.Decode(data)
 	}
-	text := redactKeys(string(data))
-	if !isSource(name) {
-		text = secretElement().ReplaceAllString(secretSetting().ReplaceAllString(text, `$1"`+redacted+`"`), "$1"+redacted)
+	lines, code := strings.SplitAfter(redactKeys(string(data)), "\n"), isSource(name)
+	for i, line := range lines {
+		// Few lines have these words, and the expressions are slow.
+		lower := strings.ToLower(line)
+		switch {
+		case !slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(lower, word) }):
+		case code:
+			lines[i] = secretConstant().ReplaceAllString(line, `$1"`+redacted+`"`)
+		default:
+			lines[i] = secretElement().ReplaceAllString(secretSetting().ReplaceAllString(line, `$1"`+redacted+`"`), "$1"+redacted)
+		}
 	}
-	return []byte(text), err
+	return []byte(strings.Join(lines, "")), err
 }
 
 func redactKeys(text string) string {

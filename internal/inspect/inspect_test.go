@@ -72,7 +72,7 @@ func TestSecretsAndOtherFoldersAreOutOfReach(t *testing.T) {
 		"out.py": "->../outside.py", "in.py": "->.env", "up": "->..",
 	}
 	files := map[string]string{
-		"auth/secrets.py": "def check(): pass",
+		"auth/secrets.py": "def check(): pass\nsecret_key = 'SECRET-123'",
 		"keys.js":         "const key = '-----BEGIN RSA PRIVATE KEY-----\\r\\nMIICSECRETSECRETSECRET\\r\\n-----END RSA PRIVATE KEY-----'\nconst db = 'postgres://app:SECRET@db/app'",
 		"application.yml": "security:\n  enabled: true\n  password: SECRET\n  api-key: \"SECRET\"\ntoken:\n  header: X-Badge",
 		"beans.xml":       `<password>SECRET</password><property name="secret" value="SECRET"/>`,
