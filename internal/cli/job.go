@@ -112,16 +112,23 @@ func checkFolder(dir string) error {
 // analyse runs the scan and applies the overrides.
 func (a *App) analyse(ctx context.Context, j *job) (assess.Corrected, error) {
 	options := j.options
-	if width, ok := a.Terminal(a.Stderr); ok && a.Getenv("TERM") != "dumb" {
-		bar := newProgress(a.Stderr, cmp.Or(width, defaultWidth), a.Now)
-		defer bar.clear()
-		options.Progress = bar.update
-	}
+	update, finish := a.progressBar()
+	defer finish()
+	options.Progress = update
 	result, err := a.Scan(ctx, options)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return assess.Corrected{}, err
 	}
 	return assess.Correct(result, j.config.Overrides), nil
+}
+
+// progressBar returns a nil update if stderr is no terminal.
+func (a *App) progressBar() (update func(stage string, done, total int), finish func()) {
+	if width, ok := a.Terminal(a.Stderr); ok && a.Getenv("TERM") != "dumb" {
+		bar := newProgress(a.Stderr, cmp.Or(width, defaultWidth), a.Now)
+		return bar.update, bar.clear
+	}
+	return nil, func() {}
 }
 
 // folderArgument returns the optional last argument that names the folder.

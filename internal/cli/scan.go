@@ -23,6 +23,7 @@ type scanFlags struct {
 	jobFlags
 	// roles and access are nil unless their flag was given.
 	roles, access []string
+	ai            aiFlags
 }
 
 func (a *App) scanCommand() *cobra.Command {
@@ -34,7 +35,8 @@ func (a *App) scanCommand() *cobra.Command {
 		Example: `  whocan scan path/to/app
   whocan scan --access public,unknown
   whocan scan --role MANAGER
-  whocan scan --set security.enabled=true --format json -o access.json`,
+  whocan scan --set security.enabled=true --format json -o access.json
+  whocan scan --ai --ai-save .whocan/frameworks`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 {
 				return fmt.Errorf("scan takes one folder, but got %d: %s", len(args), strings.Join(args, " "))
@@ -48,6 +50,7 @@ func (a *App) scanCommand() *cobra.Command {
 	flags.register(cmd)
 	cmd.Flags().StringArrayVar(&flags.roles, "role", nil, "show what a caller with `ROLE` can call; also a permission, "+assess.Anonymous+" or "+assess.SignedIn+"; repeatable")
 	cmd.Flags().StringArrayVar(&flags.access, "access", nil, "show only endpoints with this `ACCESS`: "+strings.Join(assess.LevelNames(), ", ")+"; repeatable")
+	flags.ai.register(cmd)
 	return cmd
 }
 
@@ -60,19 +63,23 @@ func (a *App) runScan(ctx context.Context, flags *scanFlags, dir string) error {
 	if err != nil {
 		return err
 	}
-	result, err := a.analyse(ctx, j)
+	result, consultation, err := a.analyseWithAI(ctx, j, &flags.ai)
 	if err != nil {
 		return err
 	}
 	filter := assess.NewFilter(result.Endpoints, flagOrFile(flags.roles, j.config.Roles), levels)
 	s := report.NewScan(result, filter)
+	if consultation != nil {
+		s.Consulted(consultation)
+	}
 	if err := a.write(j.output, func(w io.Writer, d report.Display) error { return j.format.Scan(w, s, d) }); err != nil {
 		return err
 	}
 	if len(result.Endpoints) == 0 {
 		return errNoEndpoints
 	}
-	// The warning comes last, where a long report cannot scroll it away.
+	// Warnings come last, where a long report cannot scroll them away.
+	a.warnOfFallbacks(consultation)
 	for _, role := range filter.Unnamed {
 		a.warnOfUnnamedRole(role, result.Endpoints)
 	}

@@ -1,7 +1,7 @@
 // Package config reads the options and overrides in a scanned folder's .whocan.yaml.
 //
 // The file comes with the scanned code, so it is not trusted: it can name no path
-// outside its folder, and it cannot choose where output is written.
+// outside its folder, it cannot choose where output is written, and it cannot switch on the network.
 package config
 
 import (
@@ -73,6 +73,9 @@ func parse(d *decoder, text string) (*Config, error) {
 	if !d.Version(root, version) {
 		return nil, d.Err()
 	}
+	if d.refuseNetwork(root); d.Err() != nil {
+		return nil, d.Err()
+	}
 	fields := d.Fields(root, "the file", "version", "format", "set", "frameworks", "role", "access", "overrides")
 	c.Format = d.Choice(fields["format"], "format", d.formats)
 	c.Set = d.settings(fields["set"])
@@ -90,6 +93,19 @@ func parse(d *decoder, text string) (*Config, error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// refuseNetwork explains why the flags that reach the network have no keys.
+func (d *decoder) refuseNetwork(root *document.Node) {
+	if root.Empty() {
+		return
+	}
+	for _, e := range root.Entries {
+		key := strings.ReplaceAll(strings.ToLower(e.Key.Text), "_", "-")
+		if flag, _, _ := strings.Cut(key, "-"); flag == "ai" || flag == "joern" {
+			d.Fail(e.Key, "%q cannot stand here, since a scanned folder's file may not switch on the network; give --%s on the command line", e.Key.Text, flag)
+		}
+	}
 }
 
 // settings reads a mapping, whose nested keys are joined with dots and whose lists
