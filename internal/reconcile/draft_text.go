@@ -117,6 +117,9 @@ func (s *sheet) entries(indent string, entries []*entry) {
 		if e.omitted() {
 			comments = append(comments, "REVIEW: public only because no rule covers it")
 		}
+		if slices.ContainsFunc(e.routes, func(r route) bool { return r.endpoint.Supposition != nil }) {
+			comments = append(comments, "rests on a model's hypothesis")
+		}
 		comments = append(comments, where(e.routes[0].endpoint.Location))
 		if e.kind != policy.KindRequire && len(e.except) == 0 {
 			s.line(indent+"- "+endpoint(e.pattern), comments...)
