@@ -9,15 +9,17 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // This file runs a library's symbol as a hypothesis under test describes it.
 //
 // A wrapper reaches the Observer only by name, so what its arguments say is kept in that
-// name: the symbol, useMark, and the quoted grants, or else unexplained.
+// name: the quoted grants or else unexplained, then useMark and the symbol. The symbol
+// comes last, since the vocabulary looks at how a name ends.
 
 const (
-	useMark     = " given "
+	useMark     = " given to "
 	unexplained = "arguments that may open it"
 )
 
@@ -36,8 +38,8 @@ func (m *Machine) supposedCall(callee, result *Opaque, args Args) bool {
 		return false
 	}
 	h, _, explained := m.readUse(use)
-	if h != nil && !m.InRequest() {
-		result.Name = use // It makes a wrapper.
+	if h != nil && h.Effect == framework.Rejects {
+		result.Name = use // It may make a wrapper.
 	}
 	if !explained || !m.InRequest() {
 		return false
@@ -54,8 +56,11 @@ func (m *Machine) supposedCall(callee, result *Opaque, args Args) bool {
 			return false
 		}
 		result.Taint, result.Name, result.needs = FromCaller, "", passes
-	default:
+	case m.words.Is(framework.Assertion, h.Name) || m.observer.Hinted(h.Name):
 		m.raiseUnless(passes, &External{Name: h.Name}, "")
+	default:
+		// The scan did not take it to raise, so its doubt is about the answer.
+		return false
 	}
 	return true
 }
@@ -68,7 +73,7 @@ func (m *Machine) SupposedAnnotation(a *Annotation) string {
 	}
 	if a.Class != nil {
 		// What reads the application's own annotation can be seen, so no claim stands in for it.
-		return a.Type + useMark + unexplained
+		return unexplained + useMark + a.Type
 	}
 	var args Args
 	for _, element := range a.Decl.Args {
@@ -89,12 +94,9 @@ func (m *Machine) SupposedDemand(use string) (*framework.Hypothesis, logic.Formu
 	case h.Grant != "":
 		grants = []string{h.Grant}
 	}
-	kind, passes := Role, logic.False
-	if h.Demands == framework.DemandsPermission {
-		kind = Permission
-	}
+	passes := logic.False
 	for i, grant := range grants {
-		if held := m.Holds(kind, grant); h.All && i > 0 {
+		if held := m.Holds(demanded(h), grant); h.All && i > 0 {
 			passes = m.Logic.And(passes, held)
 		} else {
 			passes = m.Logic.Or(passes, held)
@@ -103,15 +105,27 @@ func (m *Machine) SupposedDemand(use string) (*framework.Hypothesis, logic.Formu
 	return h, passes
 }
 
+func demanded(h *framework.Hypothesis) AtomKind {
+	if h.Demands == framework.DemandsPermission {
+		return Permission
+	}
+	return Role
+}
+
 func (m *Machine) readUse(use string) (h *framework.Hypothesis, grants []string, explained bool) {
-	symbol, rest, _ := strings.Cut(use, useMark)
+	symbol, rest := use, ""
+	if at := strings.LastIndex(use, useMark); at >= 0 {
+		symbol, rest = use[at+len(useMark):], use[:at]
+	}
 	if h = m.Profile.Supposed(symbol); h == nil {
 		return nil, nil, false
+	}
+	if use == symbol && m.setUpElsewhere(symbol) {
+		return h, nil, false
 	}
 	for rest != "" {
 		quoted, err := strconv.QuotedPrefix(rest)
 		if err != nil {
-			// This also holds for whatever a method of the wrapper makes, which may exempt some requests.
 			return h, nil, false
 		}
 		grant, _ := strconv.Unquote(quoted) // It was found as a quoted string.
@@ -120,8 +134,24 @@ func (m *Machine) readUse(use string) (h *framework.Hypothesis, grants []string,
 	return h, grants, true
 }
 
+// setUpElsewhere reports whether a symbol is a class whose options the interpreter does not see,
+// since a subclass or the framework gives them.
+func (m *Machine) setUpElsewhere(symbol string) bool {
+	return !m.declared && !m.linked && startsUpper(program.SimpleName(symbol))
+}
+
+// supposedWrapper names the wrapper that a library makes of its first argument, by what the others say.
+func (m *Machine) supposedWrapper(name string, args Args) string {
+	h := m.Profile.Supposed(name)
+	if h == nil {
+		return name
+	}
+	args.Positional = args.Positional[1:]
+	return m.spellUse(h, args)
+}
+
 func (m *Machine) spellUse(h *framework.Hypothesis, args Args) string {
-	r := useReader{m: m, wantsGrants: h.Demands != "" && h.Grant == ""}
+	r := useReader{m: m, h: h}
 	for i, v := range args.Positional {
 		if i < len(args.Positional)-1 || !m.serves(v) {
 			r.read("", v, 0)
@@ -131,9 +161,9 @@ func (m *Machine) spellUse(h *framework.Hypothesis, args Args) string {
 		r.read(n.Name, n.Value, 0)
 	}
 	if r.doubtful || args.Rest != nil {
-		return h.Name + useMark + unexplained
+		return unexplained + useMark + h.Name
 	}
-	return h.Name + useMark + r.grants
+	return r.grants + useMark + h.Name
 }
 
 // serves reports whether a value is a router or a handler, and not a function that picks requests or hears the outcome.
@@ -150,9 +180,10 @@ func (m *Machine) serves(v Value) bool {
 
 // A useReader takes the grants from the arguments of one use, and notes any that could switch the guard off.
 type useReader struct {
-	m                     *Machine
-	wantsGrants, doubtful bool
-	grants                string
+	m        *Machine
+	h        *framework.Hypothesis
+	doubtful bool
+	grants   string
 }
 
 func (r *useReader) read(key string, v Value, depth int) {
@@ -161,13 +192,18 @@ func (r *useReader) read(key string, v Value, depth int) {
 	if r.doubtful = r.doubtful || depth > deepest || opening().MatchString(key); r.doubtful {
 		return
 	}
-	names := r.wantsGrants && (key == "" || key == "value" || m.grantKind(key) != Trait)
+	kind := m.grantKind(key)
+	if kind != Trait && (r.h.Demands == "" || kind != demanded(r.h)) {
+		r.doubtful = true // The use asks for something that the hypothesis does not speak of.
+		return
+	}
+	names := r.h.Demands != "" && r.h.Grant == "" && (key == "" || key == "value" || kind != Trait)
 	if label, constant := m.Label(v); constant && names && label != "" {
 		r.grants += fmt.Sprintf("%q", label)
 		r.doubtful = opening().MatchString(label) && !strings.ContainsAny(label, ":.")
 		return
 	} else if constant {
-		r.doubtful = opening().MatchString(label)
+		r.doubtful = opening().MatchString(label) || r.h.All && (strings.EqualFold(label, "or") || strings.EqualFold(label, "any"))
 		return
 	}
 	if m.isExchange(v) || m.mayBeMarked(v, contextMark) || m.taintOf(v, 0)&(FromCaller|FromCredential) != 0 {
@@ -193,7 +229,7 @@ func (r *useReader) read(key string, v Value, depth int) {
 	case Nil, *Opaque, *External:
 		// A value that is not known may be a secret or a store, but it may not stand for the grants or for all the options.
 		_, absent := v.(Nil)
-		r.doubtful = names || key == "" && !absent && !m.InRequest()
+		r.doubtful = names || key == "" && !absent && m.taintOf(v, 0)&FromRequest == 0
 	default:
 		// A flag, a function or a choice.
 		r.doubtful = true

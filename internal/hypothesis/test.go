@@ -57,7 +57,7 @@ func (b *Bench) test(ctx context.Context, h framework.Hypothesis) (Verdict, erro
 		return Verdict{h, "a rescan shows callers turned away from " + assess.Plural(len(h.Endpoints), "endpoint")}, nil
 	}
 	if h.Effect.OfLibrary() {
-		objection = "a rescan shows no rejection: it is not a library's, or its arguments may open it or name no grant, or its answer goes unheeded"
+		objection = "a rescan shows no rejection: it is not a library's, or has another effect, or a subclass or argument may open it, or no grant is named, or another doubt remains"
 	}
 	return Verdict{h, cmp.Or(objection, "a rescan shows no rejection on any endpoint whose verdict was open")}, nil
 }
