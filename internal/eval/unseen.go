@@ -18,7 +18,7 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	values := args.all()
 	m.escape(callee, values)
 	if fn, ok := args.At(0).(*Func); ok && free && !m.declared && !m.linked && fn.Decl.Name != "" && !m.InHandler() {
-		return m.wrapUnseen(callee.Name, fn)
+		return m.wrapUnseen(m.supposedWrapper(callee.Name, args), fn)
 	}
 	result := m.Unknown(callee.Name, append(values, callee)...)
 	result.subject, result.needs, result.library = callee.subject, callee.needs, callee.library
