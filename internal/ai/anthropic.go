@@ -9,7 +9,7 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 )
 
-const defaultAnthropicModel = string(anthropic.ModelClaudeSonnet5_5)
+const defaultAnthropicModel = anthropic.ModelClaudeSonnet5_5
 
 func sendAnthropic(ctx context.Context, s *Server, r request) (*reply, error) {
 	options := []option.RequestOption{option.WithBaseURL(s.address.String()), option.WithHTTPClient(s.client), option.WithMaxRetries(retries)}
@@ -50,7 +50,7 @@ func sendAnthropic(ctx context.Context, s *Server, r request) (*reply, error) {
 }
 
 func anthropicParams(model string, r request) (anthropic.MessageNewParams, error) {
-	params := anthropic.MessageNewParams{Model: anthropic.Model(model), MaxTokens: int64(r.MaxTokens), System: []anthropic.TextBlockParam{{Text: r.System}}}
+	params := anthropic.MessageNewParams{Model: model, MaxTokens: int64(r.MaxTokens), System: []anthropic.TextBlockParam{{Text: r.System}}}
 	for _, tool := range r.Tools {
 		schema := tool.Schema()
 		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{

@@ -70,3 +70,18 @@ func TestMCPServesTheOfficialClient(t *testing.T) {
 	r.same(<-status, ExitDone)
 	r.same(r.stderr.String(), "")
 }
+
+func TestMCPAnswersWhatWasPipedIn(t *testing.T) {
+	r := newAIRig(t)
+	r.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"x","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"scan"}}
+{"jsonrpc":"2.0","id":"three","method":"no/such"}
+`)
+	r.run(ExitDone, "mcp", "app")
+	r.wants(&r.stdout, `"name":"whocan"`, "1 of 4 endpoints protected", `"id":"three","error"`)
+	r.Stdin = strings.NewReader("hello\n")
+	r.run(ExitUnfinished, "mcp", "app")
+	r.wants(&r.stderr, "the session with the client broke")
+	r.run(ExitUsage, "mcp", "missing")
+}

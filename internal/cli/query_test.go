@@ -20,8 +20,10 @@ func TestQuery(t *testing.T) {
 		r.wants(&r.stdout, want, `"engine": "index"`, `"diagnostics": []`)
 	}
 	r.file("app/broken.py", "def (:\n")
+	r.file("app/bundle.js", strings.Repeat("a();", 3000))
 	r.run(ExitDone, "query", "cpg.file.size", "app")
-	r.wants(&r.stderr, "1 file could not be read whole: broken.py")
+	r.same(r.stdout.String(), "2\n")
+	r.wants(&r.stderr, "left out all or part of 2 files: broken.py, bundle.js")
 	r.file("empty/README", "")
 	r.run(ExitUsage, "query", "cpg.file", "empty")
 	r.wants(&r.stderr, "has no source files")

@@ -39,19 +39,12 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, fol
 			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
 		})
 	}
-	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	err := server.Run(ctx, patient{&sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}}})
 	if err == nil || errors.Is(err, io.EOF) || ctx.Err() != nil {
 		return nil // These are how a client ends a session.
 	}
 	return fmt.Errorf("the session with the client broke: %w", err)
 }
-
-type unclosed struct {
-	io.Writer
-}
-
-// Close implements io.Closer.
-func (unclosed) Close() error { return nil }
 
 func (w *workspace) call(ctx context.Context, tool inspect.Tool, input []byte) (text string, err error) {
 	defer func() {

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -123,7 +124,7 @@ func (w *workspace) explain(ctx context.Context, args inspect.Arguments) (string
 		return "", err
 	}
 	if len(x.Found.Matches) == 0 {
-		return "", fmt.Errorf("%s", text.String())
+		return "", errors.New(strings.TrimSpace(text.String()))
 	}
 	return inspect.Bound(strings.Split(strings.TrimSpace(text.String()), "\n")), nil
 }

@@ -101,13 +101,7 @@ func (b *builder) walk(n *ir.Node, s *scope) {
 		}
 	case ir.Declare:
 		b.walk(n.A, s)
-		if n.A != nil && n.A.Op == ir.Call && n.A.A.Op == ir.Name && n.A.A.Text == "require" && len(n.A.List) == 1 && n.A.List[0].Op == ir.Str {
-			b.bind(&ir.Node{Text: n.Text, A: n.A.List[0]})
-		} else if n.A != nil && n.A.Op == ir.New {
-			s.declare(n.Text, b.typeName(n.A.A, s))
-		} else if n.B != nil {
-			s.declare(n.Text, b.typeName(n.B, s))
-		}
+		b.declare(n, s)
 		return
 	}
 	for _, child := range [...]*ir.Node{n.A, n.B, n.C} {

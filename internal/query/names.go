@@ -80,6 +80,18 @@ func (b *builder) bind(n *ir.Node) {
 	b.imports[n.Text] = module
 }
 
+// declare notes the type of a variable, or the module that it holds.
+func (b *builder) declare(n *ir.Node, s *scope) {
+	switch value := cmp.Or(n.A, &ir.Node{}); {
+	case value.Op == ir.Call && value.A.Op == ir.Name && value.A.Text == "require" && len(value.List) == 1 && value.List[0].Op == ir.Str:
+		b.bind(&ir.Node{Text: n.Text, A: value.List[0]})
+	case value.Op == ir.New:
+		s.declare(n.Text, b.typeName(value.A, s))
+	case n.B != nil:
+		s.declare(n.Text, b.typeName(n.B, s))
+	}
+}
+
 // dottedModule finds a module from the importing file's folder if it is relative, and otherwise from the nearest folder that has it.
 func (b *builder) dottedModule(name string) string {
 	dir, rest := path.Dir(b.file.Path), strings.TrimLeft(name, ".")

@@ -129,7 +129,7 @@ func refuseCode(text string) error {
 		case token.Type != other:
 		case token.Value == `"`:
 			return fault(token.Pos, "this string has no closing quote")
-		case strings.Contains("'“”‘’", token.Value):
+		case strings.ContainsAny(token.Value, "'“”‘’"):
 			return fault(token.Pos, `write strings in straight double quotes, as in .name("Login.*")`)
 		case token.Value == "{" || token.Value == "=>":
 			return fault(token.Pos, "functions and blocks, as in map, are outside the subset; filter with where(_.STEP), and end with a property or with toJson")
