@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/whocan-dev/whocan/internal/hypothesis"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/report"
 	"github.com/whocan-dev/whocan/internal/scan"
@@ -37,6 +38,7 @@ var version string
 
 // An App is the command with all that it takes from outside, so that tests can replace it.
 type App struct {
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
 	// Terminal reports whether a stream is a terminal, and its width or 0.
@@ -47,7 +49,7 @@ type App struct {
 
 // New returns the real command, writing to the given streams.
 func New(stdout, stderr io.Writer) *App {
-	return &App{Stdout: stdout, Stderr: stderr, Getenv: os.Getenv, Terminal: terminal, Now: time.Now, Scan: scan.Run}
+	return &App{Stdin: os.Stdin, Stdout: stdout, Stderr: stderr, Getenv: os.Getenv, Terminal: terminal, Now: time.Now, Scan: hypothesis.Scan}
 }
 
 // Main runs the command as the process was asked to, and returns its exit status.
@@ -111,6 +113,8 @@ func (a *App) rootCommand() *cobra.Command {
 		a.verifyCommand(),
 		a.auditCommand(),
 		a.enforceCommand(),
+		a.queryCommand(),
+		a.mcpCommand(),
 		a.frameworksCommand(),
 	)
 	root.SetOut(a.Stdout)
