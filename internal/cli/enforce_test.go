@@ -56,8 +56,6 @@ func (r *rig) enforce(args ...string) (url string, stop func()) {
 	}
 }
 
-type object = map[string]any
-
 // randomPolicy uses every kind of rule. Whatever it grants, the identity named all can reach,
 // as verify needs in order to prove a denial.
 func randomPolicy(random *rand.Rand) (policy, identities object) {

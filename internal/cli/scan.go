@@ -37,12 +37,7 @@ func (a *App) scanCommand() *cobra.Command {
   whocan scan --role MANAGER
   whocan scan --set security.enabled=true --format json -o access.json
   whocan scan --ai --ai-save .whocan/frameworks`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 {
-				return fmt.Errorf("scan takes one folder, but got %d: %s", len(args), strings.Join(args, " "))
-			}
-			return nil
-		},
+		Args: oneFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.runScan(cmd.Context(), flags, folderArgument(args))
 		},
