@@ -19,6 +19,10 @@ int64_t flat_parse(const TSLanguage *language, const char *text, uint32_t length
 
 const TSLanguage *tree_sitter_java(void);
 const TSLanguage *tree_sitter_python(void);
+const TSLanguage *tree_sitter_ruby(void);
+const TSLanguage *tree_sitter_php(void);
+const TSLanguage *tree_sitter_c_sharp(void);
+const TSLanguage *tree_sitter_kotlin(void);
 const TSLanguage *tree_sitter_tsx(void);
 const TSLanguage *tree_sitter_typescript(void);
 uint32_t ts_language_symbol_count(const TSLanguage *);

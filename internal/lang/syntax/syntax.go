@@ -14,8 +14,12 @@ import (
 	"time"
 	"unsafe"
 
+	_ "github.com/smacker/go-tree-sitter/csharp"                // Links the grammar.
 	_ "github.com/smacker/go-tree-sitter/java"                  // Links the runtime and the grammar.
+	_ "github.com/smacker/go-tree-sitter/kotlin"                // Links the grammar.
+	_ "github.com/smacker/go-tree-sitter/php"                   // Links the grammar.
 	_ "github.com/smacker/go-tree-sitter/python"                // Links the grammar.
+	_ "github.com/smacker/go-tree-sitter/ruby"                  // Links the grammar.
 	_ "github.com/smacker/go-tree-sitter/typescript/tsx"        // Links the grammar.
 	_ "github.com/smacker/go-tree-sitter/typescript/typescript" // Links the grammar.
 )
@@ -33,6 +37,10 @@ type Grammar struct {
 var (
 	Java   = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_java()) })
 	Python = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_python()) })
+	Ruby   = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_ruby()) })
+	PHP    = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_php()) })
+	CSharp = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_c_sharp()) })
+	Kotlin = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_kotlin()) })
 	// TSX reads JavaScript too. It lacks only TypeScript's casts in angle brackets.
 	TSX        = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_tsx()) })
 	TypeScript = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_typescript()) })
