@@ -103,6 +103,16 @@ func (r Requirement) Implies(other Requirement) bool {
 	return implies([]Requirement{r}, nil, other)
 }
 
+// Includes reports whether, as far as r goes, whoever holds the role or permission higher gains nothing from lower.
+func (r Requirement) Includes(higher, lower Requirement) bool {
+	return r.Replace(func(leaf Requirement) Requirement {
+		if leaf.Equal(lower) {
+			return Any(lower, higher)
+		}
+		return leaf
+	}).Implies(r)
+}
+
 // implies tries each least way of satisfying all of pending, having already
 // taken the leaves in held, and reports whether every one satisfies goal.
 func implies(pending, held []Requirement, goal Requirement) bool {

@@ -22,11 +22,14 @@ type Assessment struct {
 	Mechanisms []Mechanism
 	Custom     CustomSignals
 	Admin      AdminSignals
+	Isolation  Isolation
 
 	Evaluation Evaluation
 
 	Roles          Roles
+	RoleReview     RoleReview
 	Controllers    []Controller
+	Outliers       Outliers
 	Defense        Defense
 	Recommendation Recommendation
 }
@@ -41,6 +44,9 @@ func Assess(result *matrix.Result) *Assessment {
 	}
 	a.Custom = customSignals(result, a.Mechanisms)
 	a.Admin = adminSignals(result.Endpoints, a)
+	a.Isolation = isolation(result.Endpoints, a.Mechanisms)
+	a.RoleReview = reviewRoles(result, a.Roles)
+	a.Outliers = outliers(a.Controllers)
 	a.Evaluation = evaluate(result.Endpoints, a.Mechanisms, a.Counts)
 	a.Defense = defense(result.Services, a.Mechanisms)
 	a.Recommendation = recommend(result.Services, a)

@@ -40,8 +40,8 @@ func recommend(services []matrix.Service, a *Assessment) Recommendation {
 	return Recommendation{
 		Title:          title(a.Counts.Coverage),
 		Summary:        summary(a),
-		Design:         sentences(roleAdvice(a.Roles), documentationAdvice(a.Mechanisms), advice.Design),
-		Implementation: sentences(unknownAdvice(a.Counts), omissionAdvice(a.Counts), embeddedAdvice(a.Evaluation.Boundaries), advice.Implementation),
+		Design:         sentences(roleAdvice(a.Roles), consolidationAdvice(a.RoleReview), outlierAdvice(a.Outliers), documentationAdvice(a.Mechanisms), advice.Design),
+		Implementation: sentences(unknownAdvice(a.Counts), omissionAdvice(a.Counts), escapeAdvice(a.Isolation), embeddedAdvice(a.Evaluation.Boundaries), advice.Implementation),
 		Rationale:      advice.Rationale,
 	}
 }
@@ -118,6 +118,43 @@ func roleAdvice(r Roles) string {
 		return ""
 	}
 	return fmt.Sprintf("Only generic roles are in use (%s). Add domain-specific roles, named after the jobs that people do, so that each job can be granted without the others.", strings.Join(r.Generic, ", "))
+}
+
+func consolidationAdvice(r RoleReview) string {
+	var sets []string
+	for _, names := range r.Similar {
+		sets = append(sets, strings.Join(names, " and "))
+	}
+	if len(sets) == 0 {
+		return ""
+	}
+	return "Merge the names that look like one (" + strings.Join(sets[:min(len(sets), 3)], "; ") + "), or rename them so that they cannot be confused."
+}
+
+func outlierAdvice(o Outliers) string {
+	var names []string
+	for _, d := range o.Departing {
+		if d.Prevailing == o.Departing[0].Prevailing {
+			names = append(names, d.Controller.Name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Consider guarding %s with %s, as most controllers are, so that a reviewer has one thing to look for.", Some(names, 3), o.Departing[0].Prevailing)
+}
+
+func escapeAdvice(i Isolation) string {
+	n := 0
+	for _, escape := range i.Escapes {
+		if !escape.Deliberate {
+			n++
+		}
+	}
+	if n == 0 || !i.Isolated() {
+		return ""
+	}
+	return fmt.Sprintf("Review the %s that ordinary callers can reach, and guard the admin area as a whole.", Plural(n, "admin endpoint"))
 }
 
 func documentationAdvice(mechanisms []Mechanism) string {

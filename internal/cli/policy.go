@@ -52,29 +52,30 @@ func (f *codeFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.service, "service", "", "take only the service `NAME`, if the folder has several")
 }
 
-// endpoints scans a folder, with its overrides applied.
-func (a *App) endpoints(ctx context.Context, f *codeFlags, dir string) (name string, endpoints []matrix.Endpoint, err error) {
+// scanned scans a folder, applies its overrides, and keeps the endpoints of the chosen service.
+func (a *App) scanned(ctx context.Context, f *codeFlags, dir string) (*matrix.Result, error) {
 	j, err := f.job.prepare(dir)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	result, err := a.analyse(ctx, j)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	if len(result.Endpoints) == 0 {
-		return "", nil, errNoEndpoints
+		return nil, errNoEndpoints
 	}
 	var services catalog.Services
-	endpoints = slices.DeleteFunc(slices.Clone(result.Endpoints), func(e matrix.Endpoint) bool { return !services.Keeps(f.service, e.Service) })
+	kept := *result.Result
+	kept.Endpoints = slices.DeleteFunc(slices.Clone(result.Endpoints), func(e matrix.Endpoint) bool { return !services.Keeps(f.service, e.Service) })
 	warning, err := services.Check(f.service)
 	if err != nil {
-		return "", nil, badInput("%w", err)
+		return nil, badInput("%w", err)
 	}
 	if warning != "" {
 		a.warnOfAll([]string{warning})
 	}
-	return result.Name, endpoints, nil
+	return &kept, nil
 }
 
 type initFlags struct {
@@ -117,11 +118,11 @@ func (a *App) runInit(ctx context.Context, f *initFlags, dir string) error {
 			return badInput(`%s exists, and may hold your edits; pass --force to replace it, or see what has changed with "whocan policy check --code"`, file)
 		}
 	}
-	name, endpoints, err := a.endpoints(ctx, &f.codeFlags, dir)
+	result, err := a.scanned(ctx, &f.codeFlags, dir)
 	if err != nil {
 		return err
 	}
-	draft, err := reconcile.NewDraft(name, endpoints)
+	draft, err := reconcile.NewDraft(result)
 	if err != nil {
 		return err
 	}
@@ -129,12 +130,12 @@ func (a *App) runInit(ctx context.Context, f *initFlags, dir string) error {
 		return err
 	}
 	if f.identities != "" {
-		if err := a.writeText(f.identities, reconcile.Skeleton(endpoints)); err != nil {
+		if err := a.writeText(f.identities, reconcile.Skeleton(result.Endpoints)); err != nil {
 			return err
 		}
 	}
 	a.warn("wrote a policy for %s. To review: %d public only by omission, %d unknown, %d with an owner check",
-		assess.Plural(len(endpoints), "endpoint"), draft.Omitted, draft.Unknown, draft.OwnerChecking)
+		assess.Plural(len(result.Endpoints), "endpoint"), draft.Omitted, draft.Unknown, draft.OwnerChecking)
 	return nil
 }
 
@@ -195,11 +196,11 @@ func (a *App) runCheck(ctx context.Context, f *checkFlags, file string) error {
 	}
 	check.Warnings = reconcile.Warnings(check.Policy)
 	if f.code != "" {
-		_, endpoints, err := a.endpoints(ctx, &f.codeFlags, f.code)
+		result, err := a.scanned(ctx, &f.codeFlags, f.code)
 		if err != nil {
 			return err
 		}
-		check.Endpoints, check.Drift = len(endpoints), reconcile.Compare(check.Policy, endpoints)
+		check.Endpoints, check.Drift = len(result.Endpoints), reconcile.Compare(check.Policy, result.Endpoints)
 	}
 	switch err := write(); {
 	case err != nil:

@@ -48,6 +48,8 @@ type Machine struct {
 	Starved bool
 	// Guesses counts the unknown values that requests have made, so that a caller can tell whether a result rests on any.
 	Guesses int
+	// Hierarchy holds what set-up code has said of roles that include others.
+	Hierarchy []matrix.Inheritance
 	// FillStatic, if set, supplies a static field that is left for other code to set, or returns nil.
 	FillStatic func(owner *Class, field *ir.Var) Value
 

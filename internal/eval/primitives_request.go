@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/framework"
@@ -64,6 +65,7 @@ func requestPrimitives() map[string]Primitive {
 		"means":    each(func(m *Machine, a Args) Value { return BoolOf(m.words.Is(framework.Word(a.Text(0)), a.Text(1))) }),
 		"assume":   reporting(matrix.Assumed),
 		"report":   reporting(matrix.Unresolved),
+		"inherits": each(inherits),
 		"deciding": whole(func(m *Machine, _ Args) Value { return BoolOf(m.Testing() && !m.InHandler()) }),
 	}
 }
@@ -109,6 +111,14 @@ func granting(kind AtomKind) Primitive {
 		}
 		return Bool(m.Holds(kind, Spell(name)))
 	})
+}
+
+func inherits(m *Machine, a Args) Value {
+	link := matrix.Inheritance{Role: a.Text(0), Includes: a.Text(1), Location: m.Site()}
+	if m.pc != logic.False && !slices.Contains(m.Hierarchy, link) {
+		m.Hierarchy = append(m.Hierarchy, link)
+	}
+	return Nil{}
 }
 
 func reporting(kind matrix.DiagnosticKind) Primitive {

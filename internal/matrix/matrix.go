@@ -24,6 +24,10 @@ type Service struct {
 	Language string
 	// Frameworks are the definitions that the service uses, the most specific first.
 	Frameworks []Framework
+	// Hierarchy is what the configuration says of roles. The requirements of the endpoints already obey it.
+	Hierarchy []Inheritance
+	// Declared holds the constants that stand beside a role or permission in use, and those too.
+	Declared []Declaration
 }
 
 // A Framework is a definition that matched, with the advice that it carries.

@@ -28,6 +28,7 @@ type Files struct {
 	linker     lang.Linker
 	// broken holds the loaded files that have a syntax error, and unread those of which nothing was kept.
 	broken, unread map[string]bool
+	loaded         map[string]bool
 }
 
 type parsed struct {
@@ -37,7 +38,7 @@ type parsed struct {
 
 // NewFiles returns an empty cache that reports broken files to log.
 func NewFiles(tree *source.Tree, language *lang.Language, log *Log) *Files {
-	return &Files{Tree: tree, Language: language, Log: log, broken: map[string]bool{}, unread: map[string]bool{}, background: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1))}
+	return &Files{Tree: tree, Language: language, Log: log, broken: map[string]bool{}, unread: map[string]bool{}, loaded: map[string]bool{}, background: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1))}
 }
 
 // Under lists the language's files in a folder.
@@ -74,6 +75,7 @@ func (f *Files) parse(path string) parsed {
 // as one that is broken from its first line.
 func (f *Files) Load(path string) *ir.File {
 	result := f.parse(path)
+	f.loaded[path] = true
 	if result.err != nil {
 		f.unread[path] = true
 		f.Log.Add(matrix.Skipped, matrix.Location{File: path}, "The file was skipped: %v.", result.err)
@@ -102,6 +104,9 @@ func (f *Files) Linker() lang.Linker {
 	}
 	return f.linker
 }
+
+// Loaded reports whether the analysis has needed a file.
+func (f *Files) Loaded(path string) bool { return f.loaded[path] }
 
 // Broken reports whether a file was loaded and has a syntax error.
 func (f *Files) Broken(path string) bool { return f.broken[path] }

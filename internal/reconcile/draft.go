@@ -30,8 +30,8 @@ type entry struct {
 }
 
 // NewDraft writes a policy that admits no caller whom the scan does not show the code to admit.
-func NewDraft(name string, endpoints []matrix.Endpoint) (Draft, error) {
-	entries := entriesOf(routesOf(endpoints))
+func NewDraft(result *matrix.Result) (Draft, error) {
+	entries := entriesOf(routesOf(result.Endpoints))
 	settleOverlaps(entries)
 	d := Draft{Rules: len(entries)}
 	for _, e := range entries {
@@ -45,7 +45,7 @@ func NewDraft(name string, endpoints []matrix.Endpoint) (Draft, error) {
 			d.OwnerChecking++
 		}
 	}
-	d.Text = writeDraft(name, entries)
+	d.Text = writeDraft(result.Name, entries, inheritance(entries, result.Hierarchy()))
 	if _, err := policy.Parse("the draft", []byte(d.Text)); err != nil {
 		return d, fmt.Errorf("internal error: %w", err)
 	}

@@ -23,6 +23,7 @@ func TestADraftAdmitsJustWhomTheCodeSurelyDoes(t *testing.T) {
 	needs := []access.Requirement{
 		access.Public(), access.Authenticated(), access.Deny(), unknown, x, y, access.Role("z"),
 		access.Any(x, y), access.All(x, y), access.Any(x, unknown), access.All(x, unknown),
+		access.Any(x, access.Role("z")), access.Any(x, y, access.Role("z")),
 	}
 	callers := []access.Caller{
 		{}, {SignedIn: true}, {SignedIn: true, Roles: []string{"x"}}, {SignedIn: true, Roles: []string{"z"}},
@@ -36,7 +37,9 @@ func TestADraftAdmitsJustWhomTheCodeSurelyDoes(t *testing.T) {
 				endpoints = append(endpoints, matrix.Endpoint{Method: route.method, Route: route.template, Requirement: needs[random.IntN(len(needs))]})
 			}
 		}
-		draft, err := reconcile.NewDraft("app", slices.Clone(endpoints))
+		// The endpoints may or may not obey these links, which also go round in a circle.
+		hierarchy := []matrix.Inheritance{{Role: "z", Includes: "x"}, {Role: "x", Includes: "y"}, {Role: "x", Includes: "z"}}
+		draft, err := reconcile.NewDraft(&matrix.Result{Endpoints: slices.Clone(endpoints), Services: []matrix.Service{{Hierarchy: hierarchy}}})
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
@@ -61,5 +64,30 @@ func TestADraftAdmitsJustWhomTheCodeSurelyDoes(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestADraftWritesAHierarchyAsInheritance(t *testing.T) {
+	admin, staff := access.Role("ADMIN"), access.Role("STAFF")
+	draft, err := reconcile.NewDraft(&matrix.Result{
+		Services: []matrix.Service{{Hierarchy: []matrix.Inheritance{{Role: "ADMIN", Includes: "STAFF"}, {Role: "STAFF", Includes: "read"}}}},
+		Endpoints: []matrix.Endpoint{
+			{Method: "GET", Route: "/admin", Requirement: admin},
+			{Method: "GET", Route: "/read", Requirement: access.Any(admin, staff, access.Permission("read"))},
+			{Method: "GET", Route: "/staff", Requirement: access.Any(admin, staff)},
+		},
+	})
+	want := `
+  ADMIN:
+    inherits: [STAFF]
+    allowed_endpoints:
+      - GET /admin
+  STAFF:
+    permissions: [read]
+    allowed_endpoints:
+      - GET /staff
+`
+	if err != nil || !strings.Contains(draft.Text, want) {
+		t.Errorf("the draft (%v) lacks%s\nin\n%s", err, want, draft.Text)
 	}
 }

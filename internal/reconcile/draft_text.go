@@ -61,14 +61,14 @@ func endpoint(p policy.Pattern) string {
 	return strconv.Quote(p.String())
 }
 
-func writeDraft(application string, entries []*entry) string {
+func writeDraft(application string, entries []*entry, inherited heirs) string {
 	byKind := map[policy.Kind][]*entry{}
 	roles, permissions := map[string][]*entry{}, map[string][]*entry{}
 	for _, e := range entries {
 		byKind[e.kind] = append(byKind[e.kind], e)
 		for _, role := range e.admits.Roles() {
 			// A role that only require names is listed too, with no endpoints.
-			if roles[role] = slices.Clip(roles[role]); e.kind == policy.KindRole {
+			if roles[role] = slices.Clip(roles[role]); e.kind == policy.KindRole && !inherited.grant(role, e) {
 				roles[role] = append(roles[role], e)
 			}
 		}
@@ -86,7 +86,10 @@ func writeDraft(application string, entries []*entry) string {
 		s.line("\n# A role may also have inherits, permissions and critical_deny.\nroles:")
 	}
 	for _, role := range slices.Sorted(maps.Keys(roles)) {
-		if s.line("  " + name(role) + ":"); len(roles[role]) > 0 {
+		s.line("  " + name(role) + ":")
+		s.names("inherits", inherited.of(role).Roles())
+		s.names("permissions", inherited.of(role).Permissions())
+		if len(roles[role]) > 0 {
 			s.line("    allowed_endpoints:")
 			s.entries("      ", roles[role])
 		}
@@ -102,6 +105,16 @@ func writeDraft(application string, entries []*entry) string {
 	s.section("Nobody. An UNKNOWN stands here so that no broader rule opens it; move it where it belongs.", policy.KindDeny, byKind)
 	s.suggestSelfOnly(entries)
 	return s.String()
+}
+
+// names writes one of a role's lists, unless it is empty.
+func (s *sheet) names(key string, names []string) {
+	for i := range names {
+		names[i] = name(names[i])
+	}
+	if len(names) > 0 {
+		s.line("    " + key + ": [" + strings.Join(names, ", ") + "]")
+	}
 }
 
 func (s *sheet) section(comment string, kind policy.Kind, byKind map[policy.Kind][]*entry) {

@@ -17,6 +17,7 @@ type wireEvidence struct {
 	Matrix             wireMatrix             `json:"access_control_matrix"`
 	Roles              wireRoles              `json:"roles"`
 	PatternConsistency wirePatternConsistency `json:"pattern_consistency"`
+	AdminIsolation     wireIsolation          `json:"admin_isolation"`
 	Evaluation         wireEvaluation         `json:"evaluation"`
 	CoverageMetrics    wireCoverage           `json:"coverage_metrics"`
 }
@@ -72,6 +73,7 @@ type wireRoles struct {
 	DomainSpecificCount int             `json:"domain_specific_count"`
 	UsageDetails        []wireRoleUsage `json:"usage_details"`
 	Permissions         []string        `json:"permissions"`
+	wireRoleReview
 }
 
 type wireRoleUsage struct {
@@ -84,6 +86,7 @@ type wirePatternConsistency struct {
 	Controllers []wireController `json:"controllers"`
 	Departures  int              `json:"departure_count"`
 	Unprotected int              `json:"unprotected_controller_count"`
+	wireOutliers
 }
 
 type wireController struct {
@@ -132,8 +135,9 @@ func evidenceToWire(s *Scan, rows []*matrix.Endpoint) wireEvidence {
 		Consolidation:      wireConsolidation{patterns, len(patterns), c.Protected, c.Total, c.Coverage},
 		Discovery:          discoveryToWire(a),
 		Matrix:             wireMatrix{endpoints, c.Protected, c.Unprotected, c.Coverage},
-		Roles:              rolesToWire(a.Roles),
-		PatternConsistency: controllersToWire(a.Controllers),
+		Roles:              rolesToWire(a.Roles, a.RoleReview),
+		PatternConsistency: controllersToWire(a.Controllers, a.Outliers),
+		AdminIsolation:     isolationToWire(a.Isolation),
 		Evaluation:         evaluationToWire(a.Evaluation, c),
 		CoverageMetrics:    wireCoverage{c.Total, c.Protected, c.Unprotected, c.Coverage},
 	}
@@ -162,19 +166,19 @@ func mechanismToWire(m assess.Mechanism, c assess.Counts) wireMechanism {
 	return out
 }
 
-func rolesToWire(r assess.Roles) wireRoles {
+func rolesToWire(r assess.Roles, review assess.RoleReview) wireRoles {
 	return wireRoles{
 		Used: words(r.Used), Generic: words(r.Generic), DomainSpecific: words(r.DomainSpecific),
 		GenericCount: len(r.Generic), DomainSpecificCount: len(r.DomainSpecific),
 		UsageDetails: each(r.Used, func(role string) wireRoleUsage {
 			return wireRoleUsage{role, len(r.Endpoints[role]), r.Endpoints[role]}
 		}),
-		Permissions: words(r.Permissions),
+		Permissions: words(r.Permissions), wireRoleReview: roleReviewToWire(review),
 	}
 }
 
-func controllersToWire(controllers []assess.Controller) wirePatternConsistency {
-	out := wirePatternConsistency{Controllers: each(controllers, controllerToWire)}
+func controllersToWire(controllers []assess.Controller, outliers assess.Outliers) wirePatternConsistency {
+	out := wirePatternConsistency{Controllers: each(controllers, controllerToWire), wireOutliers: outliersToWire(outliers)}
 	for _, c := range controllers {
 		out.Departures += len(c.Departures)
 		if c.Protected == 0 {

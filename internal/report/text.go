@@ -125,6 +125,9 @@ func writeEvaluation(p *page, a *assess.Assessment) {
 	if len(a.Roles.Permissions) > 0 {
 		say("Permissions", few(a.Roles.Permissions))
 	}
+	for _, remark := range structureRemarks(a) {
+		say(remark.label, remark.text)
+	}
 }
 
 func writeRecommendation(p *page, r assess.Recommendation) {

@@ -155,6 +155,7 @@ func (s *scanner) add(svc *service) error {
 	}
 	svc.judge.Inert = nil
 	described := matrix.Service{Name: svc.name, Dir: svc.dir, Language: s.files.Language.Name}
+	described.Hierarchy, described.Declared = svc.machine.Hierarchy, s.declarations(svc.dir, endpoints)
 	for _, d := range s.profile.Definitions {
 		if owners[d.ID] || svc.uses(d) {
 			described.Frameworks = append(described.Frameworks, matrix.Framework{ID: d.ID, Name: d.Name, Advice: matrix.Advice(d.Advice)})

@@ -22,6 +22,16 @@ func Nearest(word string, valid []string) string {
 	return nearest
 }
 
+// Slip reports whether two words differ by just one letter, or by two neighbours that have changed places.
+func Slip(a, b string) bool {
+	for i := 1; len(a) == len(b) && i < len(a); i++ {
+		if a != b && a[:i-1]+a[i:i+1]+a[i-1:i]+a[i+1:] == b {
+			return true
+		}
+	}
+	return levenshtein.ComputeDistance(a, b) == 1
+}
+
 // Hint follows a word that is not among the valid ones. It names the one that was
 // probably meant or, if none is close, all of them.
 func Hint(word string, valid []string) string {
