@@ -111,6 +111,8 @@ func signaturePrimitives() map[string]Primitive {
 				return m.Text(m.typeText(m.frame.scope, &ir.Node{Op: ir.Name, Text: name}))
 			} else if typ, ok := a.At(0).(*typeValue); ok {
 				return m.Text(m.typeText(typ.scope, typ.node))
+			} else if o, ok := a.At(0).(*Object); ok && o.Class != nil {
+				return m.Text("*" + typeName(o.Class)) // A struct is not told from a pointer to it, which is what code passes on.
 			}
 			return nil
 		}),

@@ -32,6 +32,9 @@ type Space struct {
 	Work int
 	// limit, if not 0, is the Work at which Within gives up.
 	limit int
+	// seen holds, for each node, the last of the walks that met it.
+	seen  []uint16
+	walks uint16
 }
 
 // NewSpace returns an empty Space.
@@ -166,11 +169,13 @@ func (s *Space) Eliminate(f Formula, fate func(Atom) Fate) Formula {
 // Atoms lists the atoms that f depends on, in rising order.
 func (s *Space) Atoms(f Formula) []Atom {
 	var atoms []Atom
-	seen := map[Formula]bool{}
+	if s.walks++; len(s.seen) < len(s.nodes) || s.walks == 0 {
+		s.seen, s.walks = make([]uint16, cap(s.nodes)), 1
+	}
 	var walk func(Formula)
 	walk = func(f Formula) {
-		if f > True && !seen[f] {
-			seen[f] = true
+		if f > True && s.seen[f] != s.walks {
+			s.seen[f] = s.walks
 			atoms = append(atoms, s.nodes[f].atom)
 			walk(s.nodes[f].low)
 			walk(s.nodes[f].high)
