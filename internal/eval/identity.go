@@ -38,7 +38,7 @@ func identityPrimitives() map[string]Primitive {
 			return Nil{}
 		}),
 		// everHolds tells whether a map has been given a key on any path.
-		"everHolds": onMap(func(m *Machine, entries *Map, a Args) Value {
+		"everHolds": onMap(func(_ *Machine, entries *Map, a Args) Value {
 			return BoolOf(entries.entries.raw(a.arg(1)) != missing{})
 		}),
 		// constantIn gives a field of an object or an entry of a map if that is a constant, and otherwise Nil.

@@ -35,9 +35,10 @@ func (m matcher) signature(text string) Result {
 // lastGroup finds the parenthesis that opens the group with which a text ends, or returns -1.
 func lastGroup(text string) int {
 	for i, depth := len(text)-1, 0; i >= 0 && strings.HasSuffix(text, ")"); i-- {
-		if text[i] == ')' {
+		switch text[i] {
+		case ')':
 			depth++
-		} else if text[i] == '(' {
+		case '(':
 			if depth--; depth == 0 {
 				return i
 			}

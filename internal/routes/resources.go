@@ -110,11 +110,12 @@ func (r *Resources) list(class *eval.Class, base string, shared Route) {
 				break
 			}
 		}
-		if paths == nil && method.Decl.Flags&ir.Damaged != 0 {
+		switch {
+		case paths == nil && method.Decl.Flags&ir.Damaged != 0:
 			paths = []string{eval.Hole} // What did not parse may have been its path.
-		} else if paths == nil || method.Decl.Flags&ir.Private != 0 {
+		case paths == nil || method.Decl.Flags&ir.Private != 0:
 			continue
-		} else if verbs == nil {
+		case verbs == nil:
 			r.locate(method, urlpath.Join(base, paths[0]), shared)
 			continue
 		}
