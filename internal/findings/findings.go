@@ -25,7 +25,9 @@ type Rule struct {
 	ID string
 	// Title heads the rule's findings in a report.
 	Title string
-	// Help says how to fix a finding.
+	// Description says in a sentence or two what the rule reports, and why it matters.
+	Description string
+	// Help says how to fix a finding, in words that suit any application.
 	Help string
 	Run  func(*Pass)
 }
@@ -51,10 +53,14 @@ type Finding struct {
 	Severity, Confidence Grade
 	Service              string
 	Message              string
-	Location             matrix.Location
+	// Fix says what to change, in the application's own idiom. It is plain text, and never empty.
+	Fix string
+	// Location is where to look first. It is zero for a route that a library supplies unseen.
+	Location matrix.Location
 	// Related are other places worth a look.
 	Related []matrix.Step
-	// Endpoints are the ones affected, the worst first. There is at least one.
+	// Endpoints are the ones affected, the worst first. There is at least one: a finding
+	// about a URL rule that matches no route names the rule's own pattern.
 	Endpoints []assess.Target
 }
 
@@ -68,7 +74,7 @@ type Pass struct {
 // Report records a finding. The identity tells it from the rule's other findings
 // in the same service, and must stay the same when code moves.
 func (p *Pass) Report(f Finding, identity ...string) {
-	f.Rule = p.rule
+	f.Rule, f.Fix = p.rule, cmp.Or(f.Fix, p.rule.Help)
 	f.Fingerprint = assess.Fingerprint(append([]string{p.rule.ID, f.Service}, identity...)...)
 	p.found = append(p.found, f)
 }

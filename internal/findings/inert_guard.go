@@ -15,10 +15,11 @@ import (
 // Severity follows what still protects the most exposed endpoint: high if nothing
 // is known to, medium if sign-in does, and low if a role or a denial does.
 var inertGuard = Rule{
-	ID:    "inert-guard",
-	Title: "Guards that never run",
-	Help:  "Make the guard run, or remove it so that nobody relies on it.",
-	Run:   findInertGuards,
+	ID:          "inert-guard",
+	Title:       "Guards that never run",
+	Description: "A guard is declared on an endpoint but never runs, so the code looks better protected than it is.",
+	Help:        "Make the guard run, or remove it so that nobody relies on it.",
+	Run:         findInertGuards,
 }
 
 type endpointID struct{ service, method, route string }

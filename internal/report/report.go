@@ -3,8 +3,6 @@
 package report
 
 import (
-	"io"
-
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/findings"
@@ -15,7 +13,12 @@ import (
 type Scan struct {
 	assess.Corrected
 	Assessment *assess.Assessment
-	Findings   []findings.Finding
+	// Findings are the active ones, the most urgent first.
+	Findings []findings.Finding
+	// Suppressed are the findings that an ignore or the baseline hides. A report counts them.
+	Suppressed []findings.Suppressed
+	// StaleIgnores are the comments, entries and baseline rows that hide nothing.
+	StaleIgnores []findings.StaleIgnore
 	// Filter narrows the rows that are shown, and nothing that is counted.
 	Filter assess.Filter
 	// Consultation is nil unless a model was asked.
@@ -51,20 +54,4 @@ type Display struct {
 	// Width is in terminal cells.
 	Width int
 	Color bool
-}
-
-// A Format is one way to write reports.
-type Format struct {
-	Name string
-	Scan func(io.Writer, *Scan, Display) error
-	// Explain is nil if the format cannot hold an explanation.
-	Explain func(io.Writer, *Explanation, Display) error
-}
-
-// Formats is the registry. The default comes first.
-func Formats() []Format {
-	return []Format{
-		{"text", scanText, explainText},
-		{"json", scanJSON, explainJSON},
-	}
 }
