@@ -243,6 +243,9 @@ func (r *row) overwrite(o *Outcome) {
 	r.Guards = guards(&r.Endpoint)
 	note := fmt.Sprintf("overridden to %s: %s", o.Requirement.Brief(), o.Reason)
 	r.Evidence = append(slices.Clip(r.Evidence), matrix.Step{Location: o.Location, Note: note})
+	if o.Requirement.Kind() == access.KindPublic {
+		r.OptOuts = r.Evidence[len(r.Evidence)-1:]
+	}
 }
 
 func (c *corrector) finish(result matrix.Result, outcomes []Outcome) Corrected {

@@ -23,6 +23,7 @@ type scanFlags struct {
 	jobFlags
 	// roles and access are nil unless their flag was given.
 	roles, access []string
+	gates         gateFlags
 	ai            aiFlags
 }
 
@@ -36,6 +37,7 @@ func (a *App) scanCommand() *cobra.Command {
   whocan scan --access public,unknown
   whocan scan --role MANAGER
   whocan scan --set security.enabled=true --format json -o access.json
+  whocan scan --fail-on medium --baseline whocan-baseline.json
   whocan scan --ai --ai-save .whocan/frameworks`,
 		Args: oneFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -45,6 +47,7 @@ func (a *App) scanCommand() *cobra.Command {
 	flags.register(cmd)
 	cmd.Flags().StringArrayVar(&flags.roles, "role", nil, "show what a caller with `ROLE` can call; also a permission, "+assess.Anonymous+" or "+assess.SignedIn+"; repeatable")
 	cmd.Flags().StringArrayVar(&flags.access, "access", nil, "show only endpoints with this `ACCESS`: "+strings.Join(assess.LevelNames(), ", ")+"; repeatable")
+	flags.gates.register(cmd)
 	flags.ai.register(cmd)
 	return cmd
 }
@@ -58,6 +61,10 @@ func (a *App) runScan(ctx context.Context, flags *scanFlags, dir string) error {
 	if err != nil {
 		return err
 	}
+	g, err := flags.gates.prepare(j)
+	if err != nil {
+		return err
+	}
 	result, consultation, err := a.analyseWithAI(ctx, j, &flags.ai)
 	if err != nil {
 		return err
@@ -66,6 +73,9 @@ func (a *App) runScan(ctx context.Context, flags *scanFlags, dir string) error {
 	s := report.NewScan(result, filter)
 	if consultation != nil {
 		s.Consulted(consultation)
+	}
+	if err := a.sift(s, g, j); err != nil {
+		return err
 	}
 	if err := a.write(j.output, func(w io.Writer, d report.Display) error { return j.format.Scan(w, s, d) }); err != nil {
 		return err
@@ -78,7 +88,7 @@ func (a *App) runScan(ctx context.Context, flags *scanFlags, dir string) error {
 	for _, role := range filter.Unnamed {
 		a.warnOfUnnamedRole(role, result.Endpoints)
 	}
-	return nil
+	return g.check(s)
 }
 
 // flagOrFile lets a flag replace the file's list. An empty flag clears it.

@@ -1,4 +1,4 @@
-// Package config reads the options and overrides in a scanned folder's .whocan.yaml.
+// Package config reads the options, overrides and ignores in a scanned folder's .whocan.yaml.
 //
 // The file comes with the scanned code, so it is not trusted: it can name no path
 // outside its folder, it cannot choose where output is written, and it cannot switch on the network.
@@ -15,6 +15,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/document"
+	"github.com/whocan-dev/whocan/internal/findings"
 )
 
 // FileName is the name of the file in the scanned folder. The ending .yml is read too.
@@ -35,6 +36,12 @@ type Config struct {
 	// Access holds words that assess.LevelsNamed understands.
 	Access    []string
 	Overrides []assess.Override
+	Ignores   []findings.Ignore
+	// FailOn is a grade's name, or NoGate.
+	FailOn      string
+	MinCoverage float64
+	// Baseline is the name of a file inside the scanned folder, with forward slashes. It may not exist.
+	Baseline string
 }
 
 // Load reads dir's file, and returns an empty Config if there is none. The file may
@@ -76,7 +83,9 @@ func parse(d *decoder, text string) (*Config, error) {
 	if d.refuseNetwork(root); d.Err() != nil {
 		return nil, d.Err()
 	}
-	fields := d.Fields(root, "the file", "version", "format", "set", "frameworks", "role", "access", "overrides")
+	respellKeys(root)
+	fields := d.Fields(root, "the file", "version", "format", "set", "frameworks", "role", "access", "overrides",
+		"ignore", "fail-on", "min-coverage", "baseline")
 	c.Format = d.Choice(fields["format"], "format", d.formats)
 	c.Set = d.settings(fields["set"])
 	for _, n := range d.List(fields["frameworks"], "frameworks") {
@@ -89,6 +98,10 @@ func parse(d *decoder, text string) (*Config, error) {
 		c.Access = append(c.Access, d.Choice(n, "access", assess.LevelNames()))
 	}
 	c.Overrides = d.overrides(fields["overrides"])
+	c.Ignores = d.ignores(fields["ignore"])
+	c.FailOn = d.Choice(fields["fail-on"], "fail-on", FailOnNames())
+	c.MinCoverage = d.percentage(fields["min-coverage"])
+	c.Baseline = d.baseline(fields["baseline"])
 	if err := d.Err(); err != nil {
 		return nil, err
 	}

@@ -1,19 +1,15 @@
 package findings
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
 // inertGuard reports guards that are declared but never run, once for each cause.
-// Severity follows what still protects the most exposed endpoint: high if nothing
-// is known to, medium if sign-in does, and low if a role or a denial does.
 var inertGuard = Rule{
 	ID:          "inert-guard",
 	Title:       "Guards that never run",
@@ -24,91 +20,73 @@ var inertGuard = Rule{
 
 type endpointID struct{ service, method, route string }
 
+// A guardUse is a guard's pattern at one place, on one endpoint.
+type guardUse struct {
+	target   assess.Target
+	location matrix.Location
+}
+
 func findInertGuards(pass *Pass) {
 	if len(pass.Result.Inert) == 0 {
 		return
 	}
-	severities := severitiesByEndpoint(pass.Result.Endpoints)
-	severity := func(g matrix.InertGuard) Grade {
-		if s, ok := severities[endpointID{g.Service, g.Method, g.Route}]; ok {
-			return s
+	rows := weakestRows(pass.services)
+	patterns := map[guardUse][]string{}
+	for _, g := range pass.Result.Inert {
+		h := hit{
+			service: g.Service, target: assess.Target{Method: g.Method, Path: g.Route}, location: g.Location,
+			severity: High, confidence: High, weight: knownCause, cause: []string{g.Reason},
+			describe: func(hits []hit) account { return describeInert(hits, patterns, g.Reason) },
 		}
-		if s, ok := severities[endpointID{g.Service, matrix.AnyMethod, g.Route}]; ok {
-			return s
+		use := guardUse{h.target, g.Location}
+		patterns[use] = append(patterns[use], g.Pattern)
+		if h.row = rows[endpointID{g.Service, g.Method, g.Route}]; h.row == nil {
+			h.row = rows[endpointID{g.Service, matrix.AnyMethod, g.Route}]
 		}
-		return High
-	}
-	// Of two endpoints that are equally exposed, one that writes is worse.
-	urgency := func(g matrix.InertGuard) int {
+		if h.row != nil {
+			h.severity, h.row.explained = h.row.exposure(), true
+		}
+		// Of two endpoints that are equally exposed, one that writes is worse.
 		if assess.Writes(g.Method) {
-			return 2*int(severity(g)) + 1
+			h.weight++
 		}
-		return 2 * int(severity(g))
-	}
-	for _, group := range byCause(pass.Result.Inert) {
-		slices.SortStableFunc(group, func(a, b matrix.InertGuard) int { return cmp.Compare(urgency(b), urgency(a)) })
-		f := describeInert(group)
-		f.Severity, f.Confidence = severity(group[0]), High
-		pass.Report(f, group[0].Reason)
+		pass.report(h)
 	}
 }
 
-// severitiesByEndpoint grades each row. Under AnyMethod it keeps the worst row of the route.
-func severitiesByEndpoint(endpoints []matrix.Endpoint) map[endpointID]Grade {
-	severities := map[endpointID]Grade{}
-	for i := range endpoints {
-		e, grade := &endpoints[i], Low
-		switch level := e.Requirement.Level(); {
-		case !level.Protected():
-			grade = High
-		case level == access.LevelAuthenticated:
-			grade = Medium
-		}
-		for _, method := range []string{e.Method, matrix.AnyMethod} {
-			id := endpointID{e.Service, method, e.Route}
-			severities[id] = max(severities[id], grade)
+// weakestRows indexes the rows. Under AnyMethod it keeps the most exposed row of the route.
+func weakestRows(services []*service) map[endpointID]*row {
+	rows := map[endpointID]*row{}
+	for _, s := range services {
+		for _, r := range s.rows {
+			for _, method := range []string{r.Method, matrix.AnyMethod} {
+				if id := (endpointID{r.Service, method, r.Route}); rows[id] == nil || r.exposure() > rows[id].exposure() {
+					rows[id] = r
+				}
+			}
 		}
 	}
-	return severities
+	return rows
 }
 
-func byCause(inert []matrix.InertGuard) [][]matrix.InertGuard {
-	var groups [][]matrix.InertGuard
-	index := map[string]int{}
-	for _, g := range inert {
-		cause := assess.Fingerprint(g.Service, g.Reason)
-		if _, ok := index[cause]; !ok {
-			index[cause] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[cause]] = append(groups[index[cause]], g)
-	}
-	return groups
-}
-
-func describeInert(group []matrix.InertGuard) Finding {
-	f := Finding{Service: group[0].Service, Location: group[0].Location}
+func describeInert(hits []hit, patternsAt map[guardUse][]string, reason string) (a account) {
 	var patterns []string
-	endpoints, places := map[assess.Target]bool{}, map[matrix.Location]bool{f.Location: true}
-	for _, g := range group {
-		if !slices.Contains(patterns, g.Pattern) {
-			patterns = append(patterns, g.Pattern)
-		}
-		target := assess.Target{Method: g.Method, Path: g.Route}
-		if !endpoints[target] {
-			endpoints[target] = true
-			f.Endpoints = append(f.Endpoints, target)
-		}
-		if !places[g.Location] {
-			places[g.Location] = true
-			f.Related = append(f.Related, matrix.Step{Location: g.Location, Note: g.Pattern + " on " + target.String()})
+	places := map[matrix.Location]bool{hits[0].location: true}
+	for _, h := range hits {
+		here := patternsAt[guardUse{h.target, h.location}]
+		patterns = append(patterns, here...)
+		if !places[h.location] {
+			places[h.location] = true
+			a.related = append(a.related, matrix.Step{Location: h.location, Note: here[0] + " on " + h.target.String()})
 		}
 	}
 	slices.Sort(patterns)
-	verb := "runs"
+	patterns = slices.Compact(patterns)
+	names, verb, pronoun := strings.Join(patterns, ", "), "runs", "it"
 	if len(patterns) > 1 {
-		verb = "run"
+		verb, pronoun = "run", "them"
 	}
-	f.Message = fmt.Sprintf("%s never %s on %s: %s", strings.Join(patterns, ", "), verb, assess.Plural(len(f.Endpoints), "endpoint"), group[0].Reason)
-	return f
+	a.message = fmt.Sprintf("%s never %s on %s: %s", names, verb, assess.Plural(len(targetsOf(hits)), "endpoint"), reason)
+	a.fix = fmt.Sprintf("Put that right so that %s %s, or remove %s so that nobody relies on %[3]s.", names, verb, pronoun)
+	return a
 }

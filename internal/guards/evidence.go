@@ -34,6 +34,9 @@ func (t *trial) explain(served logic.Formula) {
 			st.note = cmp.Or(st.note, ownLabel(st.guard)) + " " + phrase(demand)
 		}
 		t.addEvidence(st.at, st.note)
+		if st.declared && st.at.File != "" && demand.Kind() == access.KindPublic {
+			t.optOuts = append(t.optOuts, matrix.Step{Location: st.at, Note: st.note})
+		}
 	}
 	for _, id := range t.undecided(t.eliminate(served, logic.Exists, eval.Data)) {
 		if len(t.requirement.Reasons()) > 0 {

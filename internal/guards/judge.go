@@ -38,6 +38,8 @@ type Judge struct {
 	table     *routes.Table
 	trial     *trial
 	patterns  map[string]urlpath.Pattern
+	// surveyed is nil except during the survey of URL rules.
+	surveyed *[]matrix.URLRule
 }
 
 // New adds the primitives of a request to a Machine. It must come before set-up code runs.
@@ -205,6 +207,7 @@ func (j *Judge) endpoint(route *routes.Route, v verdict) matrix.Endpoint {
 	e := matrix.Endpoint{
 		Method: v.method, Route: route.Context + route.Forms[0].String(), Supplied: route.Supplied, Location: route.Site,
 		Requirement: v.requirement, Explicit: v.explicit, Ownership: v.ownership, Evidence: v.evidence,
+		OptOuts: v.optOuts, Registered: route.Site,
 	}
 	if route.Loose {
 		const reason = "its router is not seen mounted, so guards in front of it are not known"

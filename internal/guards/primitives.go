@@ -120,6 +120,7 @@ func Primitives() []string { return append(slices.Collect(maps.Keys(allPrimitive
 func allPrimitives() map[string]primitive {
 	all := maps.Clone(primitives)
 	maps.Copy(all, watchPrimitives)
+	maps.Copy(all, surveyPrimitives)
 	return all
 }
 

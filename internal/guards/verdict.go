@@ -22,6 +22,7 @@ type verdict struct {
 	ownership   bool
 	guards      []matrix.Guard
 	evidence    []matrix.Step
+	optOuts     []matrix.Step
 	inert       []matrix.InertGuard
 
 	// handler is the innermost callable that was to be reached, and class the view that it belongs to.

@@ -14,6 +14,7 @@ type Result struct {
 	// Endpoints are sorted by service, route and method.
 	Endpoints   []Endpoint
 	Inert       []InertGuard
+	URLRules    []URLRule
 	Diagnostics []Diagnostic
 }
 
@@ -70,6 +71,10 @@ type Endpoint struct {
 	Guards []Guard
 	// Evidence is the chain of steps that produced the requirement, in the order they run.
 	Evidence []Step
+	// OptOuts are the steps at which a declared rule lets every caller through.
+	OptOuts []Step
+	// Registered is where the route is declared, which may be apart from its handler.
+	Registered Location
 	// Enforcement is nil unless the scan was for an audit.
 	Enforcement *Enforcement
 	// Supposition is set if the verdict rests on a model's hypotheses.

@@ -29,6 +29,8 @@ type wireScan struct {
 	Metrics         wireMetrics        `json:"metrics"`
 	Recommendation  wireRecommendation `json:"recommendation"`
 	Findings        []wireFinding      `json:"findings"`
+	Suppressed      []wireSuppressed   `json:"suppressed_findings"`
+	StaleIgnores    []wireStaleIgnore  `json:"stale_ignores"`
 	Overrides       []wireOverride     `json:"overrides"`
 	Diagnostics     []wireDiagnostic   `json:"diagnostics"`
 	// AI is present only under --ai.
@@ -94,6 +96,7 @@ type wireFinding struct {
 	Route       string        `json:"route"`
 	Message     string        `json:"message"`
 	Help        string        `json:"help"`
+	Fix         string        `json:"fix"`
 	Location    *wireLocation `json:"location"`
 	Related     []wireStep    `json:"related"`
 	Fingerprint string        `json:"fingerprint"`
@@ -130,6 +133,8 @@ func scanJSON(w io.Writer, s *Scan, _ Display) error {
 		Metrics:        metricsToWire(a.Counts),
 		Recommendation: wireRecommendation{r.Title, r.Summary, r.Design, r.Implementation, r.Rationale},
 		Findings:       each(s.Findings, findingToWire),
+		Suppressed:     each(s.Suppressed, suppressedToWire),
+		StaleIgnores:   each(s.StaleIgnores, staleIgnoreToWire),
 		Overrides:      each(s.Outcomes, overrideToWire),
 		Diagnostics:    each(s.Diagnostics, diagnosticToWire),
 		AI:             consultationToWire(s.Consultation),
@@ -144,7 +149,7 @@ func findingToWire(f findings.Finding) wireFinding {
 	return wireFinding{
 		Rule: f.Rule.ID, Severity: f.Severity.String(), Confidence: f.Confidence.String(),
 		Service: f.Service, Method: f.Endpoints[0].Method, Route: f.Endpoints[0].Path,
-		Message: f.Message, Help: f.Rule.Help,
+		Message: f.Message, Help: f.Rule.Help, Fix: f.Fix,
 		Location: locationToWire(f.Location), Related: each(f.Related, stepToWire),
 		Fingerprint: f.Fingerprint,
 		Endpoints:   each(f.Endpoints, func(t assess.Target) wireRoute { return wireRoute{t.Method, t.Path} }),

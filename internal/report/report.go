@@ -30,6 +30,12 @@ func NewScan(result assess.Corrected, filter assess.Filter) *Scan {
 	return &Scan{Corrected: result, Assessment: assess.Assess(result.Result), Findings: findings.Find(result.Result), Filter: filter}
 }
 
+// Ignore hides the findings that the ignores cover. It is called at most once.
+func (s *Scan) Ignore(ignores []findings.Ignore) {
+	sifted := findings.Sift(s.Findings, ignores)
+	s.Findings, s.Suppressed, s.StaleIgnores = sifted.Active, sifted.Suppressed, sifted.Stale
+}
+
 // shown returns the rows that the filter keeps.
 func (s *Scan) shown() []*matrix.Endpoint {
 	var rows []*matrix.Endpoint

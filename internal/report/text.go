@@ -57,6 +57,7 @@ func writeSummary(p *page, s *Scan, shown int) {
 		p.text(0, strong, protected)
 		p.text(0, strong, strings.Join(rest, ", "))
 	}
+	writeFindingCounts(p, s)
 	writeSupposed(p, s.Endpoints)
 	if s.Filter.Active() {
 		p.prose(0, doubtful, fmt.Sprintf("Filtered to %d of %d: %s. The figures still count every endpoint.", shown, c.Total, describeFilter(s.Filter)))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
-	"github.com/whocan-dev/whocan/internal/findings"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
@@ -21,17 +20,19 @@ const (
 // follow the filter; findings and stale overrides are about the whole application.
 func writeAttention(p *page, s *Scan, rows []*matrix.Endpoint) {
 	var unknown, omitted []*matrix.Endpoint
+	reported := s.reported()
 	for _, e := range rows {
 		if e.Requirement.Level() == access.LevelUnknown {
 			unknown = append(unknown, e)
-		} else if assess.OpenByOmission(e) {
+		} else if assess.OpenByOmission(e) && !reported[reportedRow{e.Service, e.Method, e.Route}] {
 			omitted = append(omitted, e)
 		}
 	}
-	if len(unknown)+len(omitted)+len(s.Findings)+len(stale(s.Outcomes)) == 0 {
+	if len(unknown)+len(omitted)+len(s.Findings)+len(s.StaleIgnores)+len(stale(s.Outcomes)) == 0 {
 		return
 	}
 	p.heading(0, strong, "Needs attention")
+	writeFindings(p, s)
 	list := func(indent int, endpoints []*matrix.Endpoint, limit int) {
 		p.pairs(indent, each(byUrgency(endpoints)[:min(len(endpoints), limit)], func(e *matrix.Endpoint) [2]cell {
 			return [2]cell{{plain, name(s.Result, e)}, {faint, place(e.Location)}}
@@ -45,12 +46,16 @@ func writeAttention(p *page, s *Scan, rows []*matrix.Endpoint) {
 			list(6, group, maxPerCause)
 		})
 	}
-	writeFindings(p, s.Findings)
 	if len(omitted) > 0 {
-		p.heading(2, bad, fmt.Sprintf("Open to anyone, because no rule covers them (%d)", len(omitted)))
+		open := "Open"
+		if len(omitted) < s.Assessment.Counts.Omitted && !s.Filter.Active() {
+			open = "Also open"
+		}
+		p.heading(2, bad, fmt.Sprintf("%s to anyone, because no rule covers them (%d)", open, len(omitted)))
 		list(4, omitted, maxListed)
 	}
 	writeStale(p, s.Outcomes)
+	writeStaleIgnores(p, s.StaleIgnores)
 }
 
 // name is an endpoint's method and route, with its service if there are several.
@@ -102,26 +107,6 @@ func byReason(endpoints []*matrix.Endpoint) [][]*matrix.Endpoint {
 	}
 	slices.SortStableFunc(groups, func(a, b []*matrix.Endpoint) int { return len(b) - len(a) })
 	return groups
-}
-
-// writeFindings groups findings by rule, in the order of each rule's most urgent one.
-func writeFindings(p *page, all []findings.Finding) {
-	var rules []*findings.Rule
-	byRule := map[*findings.Rule][]findings.Finding{}
-	for _, f := range all {
-		if byRule[f.Rule] = append(byRule[f.Rule], f); len(byRule[f.Rule]) == 1 {
-			rules = append(rules, f.Rule)
-		}
-	}
-	for _, rule := range rules {
-		p.heading(2, bad, fmt.Sprintf("%s (%d)", rule.Title, len(byRule[rule])))
-		capped(p, 4, byRule[rule], maxListed, seeJSON, func(f findings.Finding) {
-			p.prose(4, plain, fmt.Sprintf("[%s] %s", f.Severity, f.Message))
-			p.pair(6, cell{plain, f.Endpoints[0].String()}, cell{faint, place(f.Location)})
-			capped(p, 6, f.Endpoints[1:], maxPerCause-1, seeJSON, func(t assess.Target) { p.text(6, plain, t.String()) })
-		})
-		p.prose(4, faint, rule.Help)
-	}
 }
 
 func stale(outcomes []assess.Outcome) []assess.Outcome {

@@ -154,6 +154,10 @@ func (s *scanner) add(svc *service) error {
 		s.result.Inert = append(s.result.Inert, inert)
 	}
 	svc.judge.Inert = nil
+	for _, rule := range svc.judge.URLRules() {
+		rule.Service = svc.name
+		s.result.URLRules = append(s.result.URLRules, rule)
+	}
 	described := matrix.Service{Name: svc.name, Dir: svc.dir, Language: s.files.Language.Name}
 	for _, d := range s.profile.Definitions {
 		if owners[d.ID] || svc.uses(d) {
