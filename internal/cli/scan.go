@@ -67,6 +67,7 @@ func (a *App) runScan(ctx context.Context, flags *scanFlags, dir string) error {
 	if consultation != nil {
 		s.Consulted(consultation)
 	}
+	defer describeFolder(s, dir)()
 	if err := a.write(j.output, func(w io.Writer, d report.Display) error { return j.format.Scan(w, s, d) }); err != nil {
 		return err
 	}

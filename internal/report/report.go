@@ -23,6 +23,9 @@ type Scan struct {
 	Filter assess.Filter
 	// Consultation is nil unless a model was asked.
 	Consultation *matrix.Consultation
+	// Version is whocan's own.
+	Version string
+	Folder  Folder
 }
 
 // NewScan assesses a result.

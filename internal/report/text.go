@@ -97,33 +97,8 @@ func writeOverrides(p *page, outcomes []assess.Outcome) {
 
 func writeEvaluation(p *page, a *assess.Assessment) {
 	p.heading(0, strong, "Evaluation")
-	say := func(label, text string) { p.labelled(2, labelWidth, label, cell{plain, text}) }
-	judge := func(label, assessment, format string, args ...any) {
-		say(label, strings.ReplaceAll(assessment, "_", " ")+": "+fmt.Sprintf(format, args...))
-	}
-	e := a.Evaluation
-	judge("Consistency", e.Consistency.Assessment, "%.1f%% protected, %s with several mechanisms",
-		a.Counts.Coverage, assess.Plural(e.Consistency.MultiplePatterns, "endpoint"))
-	if len(a.Mechanisms) == 0 {
-		// The specification would call an application with no guards "centralized".
-		say("Mechanisms", "none, so there is no architecture to evaluate")
-	} else {
-		b, m := e.Boundaries, e.Maintainability
-		judge("Centralization", e.Centralization.Assessment, "%s", strings.ReplaceAll(strings.Join(words(e.Centralization.Types), ", "), "_", " "))
-		judge("Boundaries", b.Assessment, "%d at the gateway, %d on controllers, %d on handlers, %d inside handlers", b.Gateway, b.Controller, b.Method, b.Embedded)
-		judge("Maintainability", m.Assessment, "%d of %s declarative", m.Declarative, assess.Plural(len(a.Mechanisms), "mechanism"))
-		say("Mechanisms", few(each(a.Mechanisms, func(m assess.Mechanism) string {
-			if m.Custom() {
-				return fmt.Sprintf("%s (%d, custom)", m.Pattern, len(m.Behaviors))
-			}
-			return fmt.Sprintf("%s (%d)", m.Pattern, len(m.Behaviors))
-		})))
-	}
-	if r := a.Roles; len(r.Used) > 0 {
-		say("Roles", few(each(r.Used, func(role string) string { return fmt.Sprintf("%s (%d)", role, len(r.Endpoints[role])) })))
-	}
-	if len(a.Roles.Permissions) > 0 {
-		say("Permissions", few(a.Roles.Permissions))
+	for _, r := range evaluationRemarks(a) {
+		p.labelled(2, labelWidth, r.Label, cell{plain, r.Text})
 	}
 }
 
