@@ -168,7 +168,11 @@ func (r *registeredScan) service(app *application) error {
 	if dir := path.Dir(app.entry); dir != app.root && slices.ContainsFunc(r.found, func(other *application) bool { return other.root == app.root && other.run != app.run }) {
 		svc.name = path.Base(dir)
 	}
-	svc.uses = func(d *framework.Definition) bool { return slices.ContainsFunc(d.Detection.Imports, m.Loaded) }
+	svc.uses = func(d *framework.Definition) bool {
+		// A guess at an unseen base class may load the summary of a framework of another kind.
+		routing := d.Architecture.Routing
+		return (routing == nil || routing.Programmed == nil) && slices.ContainsFunc(d.Detection.Imports, m.Loaded)
+	}
 	for _, at := range m.PassedBroken {
 		if reason := "set-up code" + eval.Place(at) + " has a syntax error"; r.routing[at.File] && len(svc.mayClose) == 0 {
 			svc.mayClose = append(svc.mayClose, reason)
