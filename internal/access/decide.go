@@ -19,6 +19,14 @@ func Levels() []Level {
 	return []Level{LevelPublic, LevelUnknown, LevelAuthenticated, LevelRestricted, LevelDenied}
 }
 
+// LevelNames is Levels as plain text.
+func LevelNames() (names []string) {
+	for _, level := range Levels() {
+		names = append(names, string(level))
+	}
+	return names
+}
+
 // Protected reports whether anonymous callers are known to be turned away.
 func (l Level) Protected() bool {
 	return l == LevelAuthenticated || l == LevelRestricted || l == LevelDenied
@@ -102,6 +110,9 @@ func (r Requirement) Admits(c Caller) Answer {
 func (r Requirement) Implies(other Requirement) bool {
 	return implies([]Requirement{r}, nil, other)
 }
+
+// Stricter reports whether other admits every caller that r does, and more.
+func (r Requirement) Stricter(other Requirement) bool { return r.Implies(other) && !other.Implies(r) }
 
 // Includes reports whether, as far as r goes, whoever holds the role or permission higher gains nothing from lower.
 func (r Requirement) Includes(higher, lower Requirement) bool {

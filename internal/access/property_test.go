@@ -186,3 +186,22 @@ func TestReplaceSubstitutes(t *testing.T) {
 		}
 	})
 }
+
+func TestParseReadsWhatIsPrinted(t *testing.T) {
+	const awkward = "A) or role(B"
+	rapid.Check(t, func(t *rapid.T) {
+		want := draw(t, 3).Replace(func(leaf access.Requirement) access.Requirement {
+			switch leaf.Kind() {
+			case access.KindUnknown:
+				return access.Unknown("why")
+			case access.KindPermission:
+				return access.Permission(awkward)
+			}
+			return access.Role(leaf.Roles()[0] + " (x)")
+		})
+		got, err := access.Parse(want.String(), append(want.Roles(), want.Permissions()...), "why")
+		if err != nil || !got.Implies(want) || !want.Implies(got) {
+			t.Fatalf("%s is read as %s: %v", want, got, err)
+		}
+	})
+}

@@ -51,16 +51,12 @@ func Parse(name, text string) ([]findings.Ignore, error) {
 }
 
 func entry(d *document.Decoder, n *document.Node, fields map[string]*document.Node) findings.Ignore {
-	var levels []string
-	for _, level := range access.Levels() {
-		levels = append(levels, string(level))
-	}
 	e := findings.Ignore{
 		Source: findings.FromBaseline,
 		// A rule that this version lacks makes a stale entry, and no error, so that versions can share a file.
 		Rule:     strings.ToLower(d.Text(fields["rule"], "rule")),
 		Service:  d.Text(fields["service"], "service"),
-		Access:   access.Level(d.Choice(fields["access"], "access", levels)),
+		Access:   access.Level(d.Choice(fields["access"], "access", access.LevelNames())),
 		Reason:   d.Text(fields["reason"], "reason"),
 		Location: matrix.Location{File: d.File, Line: n.Line},
 	}

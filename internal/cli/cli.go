@@ -109,6 +109,7 @@ func (a *App) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.scanCommand(),
 		a.explainCommand(),
+		a.diffCommand(),
 		a.policyCommand(),
 		a.verifyCommand(),
 		a.auditCommand(),

@@ -99,7 +99,7 @@ func TestBadUsageIsCaughtBeforeScanning(t *testing.T) {
 	for args, want := range map[string]string{
 		"scna":                    "Did you mean this?",
 		"scan --fromat json":      "did you mean --format?",
-		"scan --format html":      `unknown format "html"; use one of text, json`,
+		"scan --format yaml":      `unknown format "yaml"; use one of text, json`,
 		"scan a b":                "scan takes one folder",
 		"scan missing":            `the folder "missing" does not exist`,
 		"scan Users.java":         `"Users.java" is a file`,

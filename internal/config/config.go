@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,6 +21,9 @@ import (
 
 // FileName is the name of the file in the scanned folder. The ending .yml is read too.
 const FileName = ".whocan.yaml"
+
+// FileNames lists the names that the file may have.
+func FileNames() []string { return []string{FileName, strings.TrimSuffix(FileName, "yaml") + "yml"} }
 
 const (
 	version = "1"
@@ -48,7 +52,7 @@ type Config struct {
 // choose one of formats. Every error is a fault in the file, and says where it is.
 func Load(dir string, formats []string) (*Config, error) {
 	var names []string
-	for _, name := range []string{FileName, strings.TrimSuffix(FileName, "yaml") + "yml"} {
+	for _, name := range FileNames() {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			names = append(names, name)
 		}
@@ -64,6 +68,19 @@ func Load(dir string, formats []string) (*Config, error) {
 		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, names[0]), err)
 	}
 	return parse(&decoder{dir: dir, name: names[0], formats: formats}, text)
+}
+
+// Folders lists the folders that a file's content names, with forward slashes. It leaves any fault for Load to report.
+func Folders(content []byte) (names []string) {
+	d := &document.Decoder{}
+	for _, e := range d.Entries(d.Parse(document.Text(content)), "the file") {
+		if e.Key.Text == "frameworks" {
+			for _, n := range d.List(e.Value, "frameworks") {
+				names = append(names, path.Clean(strings.ReplaceAll(n.Text, `\`, "/")))
+			}
+		}
+	}
+	return names
 }
 
 // A decoder reads the file called name in the folder dir.

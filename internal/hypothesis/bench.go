@@ -28,8 +28,9 @@ type Bench struct {
 
 	tree        *source.Tree
 	definitions []*framework.Definition
-	set         map[string]string
-	rescans     sync.Map // From hypotheses, in JSON, to a func() (rows, error).
+	// again are the options of a rescan.
+	again   scan.Options
+	rescans sync.Map // From hypotheses, in JSON, to a func() (rows, error).
 }
 
 // Scan is scan.Run, with the hypotheses in the definitions tested and applied.
@@ -43,13 +44,9 @@ func Scan(ctx context.Context, opts scan.Options) (*matrix.Result, error) {
 
 // Open scans a folder.
 func Open(ctx context.Context, opts scan.Options) (*Bench, error) {
-	definitions, err := scan.Definitions(opts.Frameworks)
+	tree, definitions, err := scan.Inputs(opts)
 	if err != nil {
-		return nil, &scan.InputError{Err: err}
-	}
-	tree, err := source.Open(opts.Dir)
-	if err != nil {
-		return nil, &scan.InputError{Err: err}
+		return nil, err
 	}
 	return New(ctx, tree, definitions, opts)
 }
@@ -60,7 +57,7 @@ func New(ctx context.Context, tree *source.Tree, definitions []*framework.Defini
 	if err != nil {
 		return nil, err
 	}
-	b := &Bench{Base: base, tree: tree, definitions: definitions, set: opts.Set}
+	b := &Bench{Base: base, tree: tree, definitions: definitions, again: scan.Options{Set: opts.Set, Shared: opts.Shared}}
 	for _, d := range definitions {
 		b.Saved = Merge(b.Saved, d.Architecture.Security.Authorization.Hypotheses)
 	}
@@ -98,7 +95,7 @@ func (b *Bench) rescan(ctx context.Context, hypotheses ...framework.Hypothesis) 
 				err = fmt.Errorf("internal error in a rescan: %v", cause)
 			}
 		}()
-		result, err := scan.Tree(ctx, b.tree, append(slices.Clip(b.definitions), d), scan.Options{Set: b.set})
+		result, err := scan.Tree(ctx, b.tree, append(slices.Clip(b.definitions), d), b.again)
 		if err != nil {
 			return nil, err
 		}

@@ -19,6 +19,8 @@ type Files struct {
 	Tree     *source.Tree
 	Language *lang.Language
 	Log      *Log
+	// Shared may hold files that another scan has parsed.
+	Shared *Shared
 
 	parsed     sync.Map // From a path to a func() parsed.
 	background chan struct{}
@@ -63,7 +65,7 @@ func (f *Files) parse(path string) parsed {
 			}()
 			var text []byte
 			if text, result.err = f.Tree.Read(path); result.err == nil {
-				result.file, result.err = f.Language.Lower(path, text)
+				result.file, result.err = f.Shared.lower(f.Language, path, text)
 			}
 			return result
 		}))

@@ -89,7 +89,8 @@ func testFindings(b *tab) {
 	b.click("#severities .low")
 	b.sees(".message", "a library's route is open.")
 	b.click("#severities .low")
-	b.press("/sibling")
+	// chromedp types a character even if the page takes its key.
+	b.press("/" + kb.Backspace + "sibling")
 	b.sees(".message", "anyone can delete a pet.")
 
 	b.click(".finding a.endpoint")
@@ -142,7 +143,7 @@ func testKeyboard(b *tab) {
 	b.sees("#detail h2", "GET /actuator/health")
 	b.press("jj")
 	b.sees("#detail h2", "POST /hooks/billing")
-	b.press(kb.Tab)
+	b.press(kb.Tab + kb.Tab)
 	b.is("document.activeElement.id", "close")
 	b.press(kb.Escape)
 	b.is("document.activeElement.id + ' ' + byId('detail').hidden", "grid true")
@@ -288,7 +289,7 @@ func (b *tab) press(keys string) {
 // click uses the mouse, so that what is hidden or covered cannot be clicked.
 func (b *tab) click(selector string) {
 	b.t.Helper()
-	b.eval("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+	b.eval(fmt.Sprintf("document.querySelector(%q).scrollIntoView({block: 'nearest'}); new Promise((done) => requestAnimationFrame(() => setTimeout(done)))", selector))
 	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(
 		"{ const box = document.querySelector(%q).getClientRects()[0]; [box.x + box.width / 2, box.y + box.height / 2]; }", selector)))
 	b.must(err)
@@ -313,7 +314,8 @@ func (b *tab) is(expression, want string) {
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
-	b.t.Fatalf("%s\n got %v\nwant %s", expression, got, want)
+	state, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("location.hash"))
+	b.t.Fatalf("at %s: %s\n got %v\nwant %s", state, expression, got, want)
 }
 
 // sees waits for the texts of the visible elements that a selector finds, with bars between them.

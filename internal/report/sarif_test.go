@@ -58,7 +58,7 @@ func sarifPlaceOf(l *sarif.Location) string {
 
 func TestSARIFFollowsTheSchemaAndTheRulesOfCodeScanning(t *testing.T) {
 	var verified bytes.Buffer
-	hole := &verify.Case{Endpoint: &verify.Endpoint{}, Caller: &verify.Caller{}, Verdict: verify.FN, Line: 3}
+	hole := &verify.Case{Endpoint: &verify.Endpoint{}, Verdict: verify.FN, Line: 3}
 	hole.Endpoint.Handler = matrix.Location{File: "app.py", Line: 7}
 	if err := verifySARIF(&verified, &Verification{Result: &verify.Result{Policy: "policy.yaml", Cases: []*verify.Case{hole}}}, Display{}); err != nil {
 		t.Fatal(err)

@@ -45,7 +45,7 @@ func reviewedClinic() *Scan {
 		Endpoints: []assess.Target{{Method: "GET", Path: "/actuator/health"}},
 	}}
 	ignore := findings.Ignore{Source: findings.FromComment, Rule: rule.ID, Reason: "the gateway checks it", Location: result.Endpoints[6].Location}
-	s.Suppressed = []findings.Suppressed{{Finding: findings.Finding{Rule: rule, Fingerprint: "f3", Message: "a hook is open"}, By: ignore}}
+	s.Suppressed = []findings.Suppressed{{Finding: findings.Finding{Rule: rule, Fingerprint: "f3", Message: "a hook is open", Endpoints: []assess.Target{{Method: "POST", Path: "/hooks/billing"}}}, By: ignore}}
 	s.StaleIgnores = []findings.StaleIgnore{{Ignore: ignore, Message: "it hides nothing"}}
 	return s
 }

@@ -48,7 +48,7 @@ func evaluationRemarks(a *assess.Assessment) []remark {
 	if len(a.Roles.Permissions) > 0 {
 		say("Permissions", few(a.Roles.Permissions))
 	}
-	return remarks
+	return append(remarks, structureRemarks(a)...)
 }
 
 func recommendationRemarks(r assess.Recommendation) []remark {

@@ -8,15 +8,12 @@ import (
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
-// A structureRemark is one labelled line of the evaluation.
-type structureRemark struct{ label, text string }
-
 // structureRemarks words what is worth saying of the roles, the admin area and the controllers.
-func structureRemarks(a *assess.Assessment) []structureRemark {
-	var remarks []structureRemark
+func structureRemarks(a *assess.Assessment) []remark {
+	var remarks []remark
 	list := func(label string, items []string) {
 		if len(items) > 0 {
-			remarks = append(remarks, structureRemark{label, assess.Some(items, maxPerCause)})
+			remarks = append(remarks, remark{label, assess.Some(items, maxPerCause)})
 		}
 	}
 	link := func(l matrix.Inheritance) string { return l.Role + " > " + l.Includes }
@@ -28,7 +25,7 @@ func structureRemarks(a *assess.Assessment) []structureRemark {
 	list("Redundant", each(r.Redundant, set))
 	list("Never asked for", each(r.Unused, func(d matrix.Declaration) string { return d.Name }))
 	if a.Isolation.Endpoints > 0 {
-		remarks = append(remarks, structureRemark{"Admin area", isolationInWords(a.Isolation)})
+		remarks = append(remarks, remark{"Admin area", isolationInWords(a.Isolation)})
 	}
 	list("Admin escapes", each(a.Isolation.Escapes, func(escape assess.Escape) string {
 		verdict := escape.Endpoint.Requirement.Brief()

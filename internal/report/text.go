@@ -101,9 +101,6 @@ func writeEvaluation(p *page, a *assess.Assessment) {
 	for _, r := range evaluationRemarks(a) {
 		p.labelled(2, labelWidth, r.Label, cell{plain, r.Text})
 	}
-	for _, remark := range structureRemarks(a) {
-		say(remark.label, remark.text)
-	}
 }
 
 func writeRecommendation(p *page, r assess.Recommendation) {

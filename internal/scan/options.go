@@ -1,9 +1,23 @@
 package scan
 
+import (
+	"errors"
+
+	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/source"
+)
+
+// ErrNoFramework is the cause of the InputError for a folder that holds no application of a known kind.
+var ErrNoFramework = errors.New("no known framework was found")
+
 // Options say what to scan and what to assume.
 type Options struct {
 	// Dir is the folder to scan.
 	Dir string
+	// Tree, if not nil, is scanned instead.
+	Tree *source.Tree
+	// Shared, if not nil, spares this scan from parsing what another has.
+	Shared *program.Shared
 	// Frameworks are folders of definitions that add to or override the built-in ones.
 	Frameworks []string
 	// Set overrides the application's settings and environment variables.

@@ -4,7 +4,6 @@ package scan
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,18 +31,27 @@ func Languages() []*lang.Language {
 
 // Run scans a folder.
 func Run(ctx context.Context, opts Options) (*matrix.Result, error) {
-	definitions, err := Definitions(opts.Frameworks)
+	tree, definitions, err := Inputs(opts)
 	if err != nil {
-		return nil, &InputError{err}
-	}
-	tree, err := source.Open(opts.Dir)
-	if err != nil {
-		return nil, &InputError{err}
+		return nil, err
 	}
 	return Tree(ctx, tree, definitions, opts)
 }
 
-// Tree scans files that are already listed. It does not read the Dir and Frameworks of its options.
+// Inputs lists the files and loads the definitions that the options name.
+func Inputs(opts Options) (*source.Tree, []*framework.Definition, error) {
+	tree := opts.Tree
+	definitions, err := Definitions(opts.Frameworks)
+	if err == nil && tree == nil {
+		tree, err = source.Open(opts.Dir)
+	}
+	if err != nil {
+		return nil, nil, &InputError{err}
+	}
+	return tree, definitions, nil
+}
+
+// Tree scans files that are already listed. It does not read the Dir, Tree and Frameworks of its options.
 func Tree(ctx context.Context, tree *source.Tree, definitions []*framework.Definition, opts Options) (*matrix.Result, error) {
 	s := &scanner{ctx: ctx, opts: opts, log: program.NewLog(), result: &matrix.Result{Name: tree.Name}}
 	for _, d := range definitions {
@@ -54,6 +62,7 @@ func Tree(ctx context.Context, tree *source.Tree, definitions []*framework.Defin
 	}
 	for _, language := range Languages() {
 		s.files = program.NewFiles(tree, language, s.log)
+		s.files.Shared = opts.Shared
 		if err := s.language(definitions); err != nil {
 			return nil, err
 		}
@@ -194,10 +203,10 @@ func noFramework(tree *source.Tree, definitions []*framework.Definition, diagnos
 	for _, language := range Languages() {
 		found = append(found, fmt.Sprintf("%d %s", len(program.NewFiles(tree, language, nil).Under(".")), language.Name))
 	}
-	message := fmt.Sprintf("no known framework was found in %s: it has %s files outside test, built and vendored code, and none is part of an application of %s",
+	message := fmt.Sprintf("in %s: it has %s files outside test, built and vendored code, and none is part of an application of %s",
 		tree.Name, strings.Join(found, ", "), strings.Join(known, ", "))
 	for _, d := range diagnostics[:min(5, len(diagnostics))] {
 		message += fmt.Sprintf("\n%s: %s", d.Location.File, d.Message)
 	}
-	return errors.New(message)
+	return fmt.Errorf("%w %s", ErrNoFramework, message)
 }
