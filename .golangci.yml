@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [conformance, proxies]
+  build-tags: [browser, conformance, proxies]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]

@@ -37,7 +37,7 @@ func findHandlerMismatches(pass *Pass) {
 			var model *row
 			var strength float64
 			for _, other := range others {
-				if likeness := sameWork(r, other, len(others)); likeness > strength && stricter(other.Requirement, r.Requirement) {
+				if likeness := sameWork(r, other, len(others)); likeness > strength && other.Requirement.Stricter(r.Requirement) {
 					model, strength = other, likeness
 				}
 			}

@@ -25,6 +25,14 @@ func fixLike(r, model *row) string {
 	if !ok {
 		return fmt.Sprintf("Have it ask for %s, as %s does.", demand(model), model.target())
 	}
+	if len(guard.Requirement.Permissions()) > 0 {
+		// A permission is named for one action, so the model's is seldom the right one to copy.
+		return addLike(model, guard) + " Name the permission that suits this endpoint."
+	}
+	return addLike(model, guard)
+}
+
+func addLike(model *row, guard matrix.Guard) string {
 	written := asWritten(model, guard)
 	switch {
 	case guard.Type == matrix.TypeFilter:

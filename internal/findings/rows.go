@@ -111,9 +111,7 @@ func tierOf(r access.Requirement) tier {
 	if !r.Level().Protected() {
 		return anyone
 	}
-	special := func(name string) bool { return !everyAccount.MatchString(name) }
-	plain := access.Caller{SignedIn: true, Roles: slices.DeleteFunc(r.Roles(), special), Permissions: slices.DeleteFunc(r.Permissions(), special)}
-	if r.Admits(plain) != access.No {
+	if assess.AdmitsAnyAccount(r) {
 		return anyUser
 	}
 	return someUsers

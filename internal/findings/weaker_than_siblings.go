@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-
-	"github.com/whocan-dev/whocan/internal/access"
 )
 
 var weakerThanSiblings = Rule{
@@ -125,16 +123,13 @@ func (f *family) contrastRoles(r *row, habits map[*family]habit) contrast {
 		}
 		habits[f] = usual
 	}
-	if usual.count < 2 || !stricter(usual.model.Requirement, r.Requirement) {
+	if usual.count < 2 || !usual.model.Requirement.Stricter(r.Requirement) {
 		return contrast{}
 	}
 	// Roles that differ were at least chosen, so they are less likely to be a slip than a guard that is missing.
 	alike := max(above(f.writes, anyone)+f.writes[anyone]-usual.count-1, 0)
 	return contrast{f, usual.model, usual.count, alike, loosely * majority(usual.count, alike)}
 }
-
-// stricter reports whether b admits every caller that a does, and more.
-func stricter(a, b access.Requirement) bool { return a.Implies(b) && !b.Implies(a) }
 
 func (c contrast) describe(hits []hit) account {
 	r := hits[0].row

@@ -98,7 +98,6 @@ var (
 	reading = phrases(`search query list find filter preview validate check count lookup graphql download`)
 
 	machineCredential = phrases(`key token secret signature hmac`)
-	everyAccount      = regexp.MustCompile(`(?i)^(?:role_)?(?:user|member|authenticated|registered)s?$`)
 	// A mount is a segment that names no resource.
 	mount        = regexp.MustCompile(`(?i)^(?:api|rest|app|web|v\d[\w.]*|\{\})$`)
 	placeholders = regexp.MustCompile(`\{[^}]*\}`)
