@@ -1,4 +1,4 @@
-// Package config reads the options and overrides in a scanned folder's .whocan.yaml.
+// Package config reads the options, overrides and ignores in a scanned folder's .whocan.yaml.
 //
 // The file comes with the scanned code, so it is not trusted: it can name no path
 // outside its folder, it cannot choose where output is written, and it cannot switch on the network.
@@ -9,16 +9,21 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/document"
+	"github.com/whocan-dev/whocan/internal/findings"
 )
 
 // FileName is the name of the file in the scanned folder. The ending .yml is read too.
 const FileName = ".whocan.yaml"
+
+// FileNames lists the names that the file may have.
+func FileNames() []string { return []string{FileName, strings.TrimSuffix(FileName, "yaml") + "yml"} }
 
 const (
 	version = "1"
@@ -35,13 +40,19 @@ type Config struct {
 	// Access holds words that assess.LevelsNamed understands.
 	Access    []string
 	Overrides []assess.Override
+	Ignores   []findings.Ignore
+	// FailOn is a grade's name, or NoGate.
+	FailOn      string
+	MinCoverage float64
+	// Baseline is the name of a file inside the scanned folder, with forward slashes. It may not exist.
+	Baseline string
 }
 
 // Load reads dir's file, and returns an empty Config if there is none. The file may
 // choose one of formats. Every error is a fault in the file, and says where it is.
 func Load(dir string, formats []string) (*Config, error) {
 	var names []string
-	for _, name := range []string{FileName, strings.TrimSuffix(FileName, "yaml") + "yml"} {
+	for _, name := range FileNames() {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			names = append(names, name)
 		}
@@ -57,6 +68,19 @@ func Load(dir string, formats []string) (*Config, error) {
 		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, names[0]), err)
 	}
 	return parse(&decoder{dir: dir, name: names[0], formats: formats}, text)
+}
+
+// Folders lists the folders that a file's content names, with forward slashes. It leaves any fault for Load to report.
+func Folders(content []byte) (names []string) {
+	d := &document.Decoder{}
+	for _, e := range d.Entries(d.Parse(document.Text(content)), "the file") {
+		if e.Key.Text == "frameworks" {
+			for _, n := range d.List(e.Value, "frameworks") {
+				names = append(names, path.Clean(strings.ReplaceAll(n.Text, `\`, "/")))
+			}
+		}
+	}
+	return names
 }
 
 // A decoder reads the file called name in the folder dir.
@@ -76,7 +100,9 @@ func parse(d *decoder, text string) (*Config, error) {
 	if d.refuseNetwork(root); d.Err() != nil {
 		return nil, d.Err()
 	}
-	fields := d.Fields(root, "the file", "version", "format", "set", "frameworks", "role", "access", "overrides")
+	respellKeys(root)
+	fields := d.Fields(root, "the file", "version", "format", "set", "frameworks", "role", "access", "overrides",
+		"ignore", "fail-on", "min-coverage", "baseline")
 	c.Format = d.Choice(fields["format"], "format", d.formats)
 	c.Set = d.settings(fields["set"])
 	for _, n := range d.List(fields["frameworks"], "frameworks") {
@@ -89,6 +115,10 @@ func parse(d *decoder, text string) (*Config, error) {
 		c.Access = append(c.Access, d.Choice(n, "access", assess.LevelNames()))
 	}
 	c.Overrides = d.overrides(fields["overrides"])
+	c.Ignores = d.ignores(fields["ignore"])
+	c.FailOn = d.Choice(fields["fail-on"], "fail-on", FailOnNames())
+	c.MinCoverage = d.percentage(fields["min-coverage"])
+	c.Baseline = d.baseline(fields["baseline"])
 	if err := d.Err(); err != nil {
 		return nil, err
 	}
