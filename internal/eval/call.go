@@ -425,6 +425,7 @@ func startsLetter(name string) bool { return name[0] >= 'A' }
 
 // decorate applies decorators to a function or class, the innermost first.
 func (m *Machine) decorate(v Value, decorators []*ir.Node) Value {
+	declared, seen := funcOf(v), false
 	for _, n := range slices.Backward(decorators) {
 		decorator := m.Eval(n)
 		m.frame.line = n.Line
@@ -439,6 +440,15 @@ func (m *Machine) decorate(v Value, decorators []*ir.Node) Value {
 			}
 			return m.Call(decorator, With(target))
 		})
+		if fn := funcOf(decorator); v == target && fn != nil && fn.Library() && declared != nil {
+			seen, declared.Above = true, nil
+		} else if v != target && seen {
+			name := n
+			for name.Op == ir.Call {
+				name = name.A
+			}
+			declared.Above = &Decoration{v, "@" + name.Text, m.frame.scope.at(n.Line)}
+		}
 	}
 	return v
 }

@@ -115,12 +115,22 @@ type Func struct {
 	Unseen string
 	// Site is where the function was wrapped, or else declared.
 	Site matrix.Location
+	// Above is set if a decorator wrapped the function after a library's had seen it and left it as it was.
+	Above *Decoration
 
 	scope   *Scope
 	binding binding
 	attrs   *table[string]
 	// kind is the named type that the function was converted to, which gives it methods.
 	kind *Class
+}
+
+// A Decoration is what a decorator made of a function.
+type Decoration struct {
+	Wrapper Value
+	// Name is the decorator as it is written.
+	Name string
+	Site matrix.Location
 }
 
 // Class returns the class that declares the function, or nil.

@@ -40,6 +40,8 @@ type Judge struct {
 	patterns  map[string]urlpath.Pattern
 	// surveyed is nil except during the survey of URL rules.
 	surveyed *[]matrix.URLRule
+	// through, if set, is called in place of the next handler, which it wraps.
+	through eval.Value
 }
 
 // New adds the primitives of a request to a Machine. It must come before set-up code runs.
@@ -76,6 +78,7 @@ func (j *Judge) Endpoints(table *routes.Table, progress func(done int) error) ([
 			if route.Tentative && !v.answers {
 				continue
 			}
+			v = j.inertAbove(route, v)
 			endpoint := j.endpoint(route, v)
 			if j.Audit {
 				endpoint.Enforcement = j.enforcement(route, v)

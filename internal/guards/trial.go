@@ -205,6 +205,10 @@ func (t *trial) respond(status int, location eval.Value) {
 
 // Handle implements eval.Observer. The request ends with its handler, since nothing after it can undo its work.
 func (t *trial) Handle(call func() eval.Value) eval.Value {
+	if wrapper := t.through; wrapper != nil {
+		t.through = nil
+		return t.m.Call(wrapper, eval.Args{Rest: t.m.Input("")})
+	}
 	t.reached = t.m.Logic.Or(t.reached, t.m.Path())
 	switch {
 	case eval.IsUnknown(t.handler) && t.m.Profile.Vocabulary.Is(framework.Passive, eval.NameOf(t.handler)):
