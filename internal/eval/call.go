@@ -36,7 +36,7 @@ func (m *Machine) dispatch(callee Value, args Args) Value {
 		switch {
 		case c.Func == nil:
 			return m.callReference(c, args)
-		case m.declared:
+		case m.declared, m.messages:
 			return m.callFunc(c.Func.(*Func), c.Receiver, args)
 		case m.prototypes:
 			return m.callOn(c.Receiver, c.Func, args)
@@ -90,7 +90,7 @@ func (m *Machine) callBuiltin(b *Builtin, args Args) Value {
 
 // link notes that a call made a new callable around its first argument, as decorators do.
 func (m *Machine) link(result Value, args Args) Value {
-	if m.declared || m.linked || m.InHandler() || len(args.Positional) == 0 {
+	if m.declared || m.linked || m.messages || m.InHandler() || len(args.Positional) == 0 {
 		return result
 	}
 	if kindOf(result) != "object" || result == (Nil{}) {
@@ -227,7 +227,7 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		for scope.parent.classBody {
 			scope.parent = scope.parent.parent
 		}
-		if m.prototypes && fn.Decl.Flags&ir.Lexical == 0 {
+		if m.prototypes && fn.Decl.Flags&ir.Lexical == 0 || m.messages && this != nil {
 			scope.this = this
 		} else if fn.scope.classBody && !m.prototypes {
 			scope.this = args.At(0)
@@ -277,6 +277,10 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 }
 
 func (m *Machine) bindParams(fn *Func, args Args) {
+	if m.messages {
+		m.bindMessage(fn, args)
+		return
+	}
 	vars := &m.frame.scope.vars
 	vars.keys, vars.values = make([]string, 0, len(fn.Decl.Params)), make([]Value, 0, len(fn.Decl.Params))
 	positional, named := args.Positional, args.Named

@@ -132,6 +132,9 @@ func (m *Machine) AsClass(v Value) *Class {
 
 // Order is a class's method resolution order, itself first.
 func (m *Machine) Order(c *Class) []*Class {
+	if m.messages {
+		return m.ancestors(c)
+	}
 	if c.order != nil {
 		return c.order
 	}

@@ -13,6 +13,11 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	if !m.spend() {
 		return Nil{}
 	}
+	if m.messages {
+		if v := m.evalMessage(n); v != nil {
+			return v
+		}
+	}
 	scope := m.frame.scope
 	switch n.Op {
 	case ir.Nil:

@@ -12,6 +12,9 @@ import (
 // Truth is the condition under which a value counts as true.
 func (m *Machine) Truth(v Value) logic.Formula {
 	return m.where(v, func(v Value) logic.Formula {
+		if m.messages && m.alwaysTrue(v) {
+			return logic.True
+		}
 		switch v := v.(type) {
 		case Bool:
 			return logic.Formula(v)

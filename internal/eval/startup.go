@@ -94,7 +94,7 @@ func (m *Machine) allowWork(f *frame, this Value, args Args) {
 		return mayBe(v, isFunction) || list != nil && slices.ContainsFunc(list.Items, func(item Alt) bool { return isFunction(item.Value) })
 	})
 	switch file := f.scope.file; {
-	case !m.bounded || m.InRequest():
+	case !m.bounded || m.InRequest() || m.defining > 0:
 	case m.Routes(this) || slices.ContainsFunc(args.Positional, m.Routes):
 		m.unlimit()
 	case f.parent.scope.file.Path == m.Entry && !f.parent.scope.file.Library && (f.parent.scope.fn == nil || f.parent.scope.fn.Decl.Name == m.protocol.Main) && len(args.Positional) < 2:

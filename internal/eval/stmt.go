@@ -29,6 +29,9 @@ func (m *Machine) exec(n *ir.Node) {
 	}
 	f := m.frame
 	f.line = n.Line
+	if m.messages && m.execMessage(n) {
+		return
+	}
 	switch n.Op {
 	case ir.Block:
 		m.within(n.Text == ir.Scoped, func() { m.execAll(n.List) })

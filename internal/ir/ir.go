@@ -239,6 +239,8 @@ const (
 	RestPositional
 	// RestNamed takes the remaining named arguments as a map.
 	RestNamed
+	// Callback takes the block that a message is sent with.
+	Callback
 )
 
 // A Var is a parameter or a field.

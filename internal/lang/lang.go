@@ -87,6 +87,8 @@ const (
 	Prototypes
 	// Structs has typed fields with zero values, pointers, and errors that are returned.
 	Structs
+	// Messages has objects that only answer calls, classes that stay open, and constants that are loaded by name.
+	Messages
 )
 
 // An Outline is what a file declares and mentions, by simple name. It may hold too much.
@@ -114,6 +116,8 @@ type Protocol struct {
 	GetItem, SetItem, Contains string
 	// Missing is the method that supplies attributes that an object or module lacks.
 	Missing string
+	// Inherited is the method by which a class hears of a new subclass.
+	Inherited string
 	// Name, Module, File, Folder and Class are the attributes that describe a declaration or value.
 	Name, Module, File, Folder, Class string
 	// Accessors are the decorators that add to a property.

@@ -18,6 +18,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/lang/java"
 	"github.com/whocan-dev/whocan/internal/lang/javascript"
 	"github.com/whocan-dev/whocan/internal/lang/python"
+	"github.com/whocan-dev/whocan/internal/lang/ruby"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/routes"
@@ -26,7 +27,7 @@ import (
 
 // Languages lists the front ends.
 func Languages() []*lang.Language {
-	return []*lang.Language{java.Language, python.Language, javascript.Language, golang.Language}
+	return []*lang.Language{java.Language, python.Language, javascript.Language, golang.Language, ruby.Language}
 }
 
 // Run scans a folder.
