@@ -12,6 +12,9 @@ import (
 // the absent user has none: reading it raises.
 func (m *Machine) Attr(v Value, name string) Value {
 	return m.eachPresent(v, func(v Value) Value {
+		if m.sigils {
+			return m.sigilMember(v, name)
+		}
 		return m.orElse(m.lookup(v, name), func() Value { return m.unfound(v, name) })
 	})
 }
@@ -384,7 +387,7 @@ func (m *Machine) SetAttr(target Value, name string, v Value) {
 		case *Func:
 			m.attrsOf(target).set(m, name, v)
 		case *Opaque:
-			if m.InHandler() {
+			if !m.storeDeclared(target, name, v) && m.InHandler() {
 				m.observer.Acted(false)
 			}
 		}

@@ -23,6 +23,11 @@ func (m *Machine) Call(callee Value, args Args) Value {
 }
 
 func (m *Machine) dispatch(callee Value, args Args) Value {
+	if m.sigils {
+		if result := m.callNamed(callee, args); result != nil {
+			return result
+		}
+	}
 	switch c := callee.(type) {
 	case *Func:
 		if c.Unseen == "" {
@@ -90,7 +95,7 @@ func (m *Machine) callBuiltin(b *Builtin, args Args) Value {
 
 // link notes that a call made a new callable around its first argument, as decorators do.
 func (m *Machine) link(result Value, args Args) Value {
-	if m.declared || m.linked || m.messages || m.InHandler() || len(args.Positional) == 0 {
+	if m.declared || m.linked || m.messages || m.sigils || m.InHandler() || len(args.Positional) == 0 {
 		return result
 	}
 	if kindOf(result) != "object" || result == (Nil{}) {
@@ -313,6 +318,8 @@ func (m *Machine) bindParams(fn *Func, args Args) {
 		}
 		if m.structs {
 			v = m.passAs(v, fn.scope, p)
+		} else if m.sigils && (p.Value == nil || p.Value.Op != ir.Nil) {
+			v = m.asDeclared(v, p.Type)
 		} else {
 			m.typed(v, p.Type)
 		}

@@ -17,6 +17,10 @@ func (m *Machine) Eval(n *ir.Node) Value {
 		if v := m.evalMessage(n); v != nil {
 			return v
 		}
+	} else if m.sigils {
+		if v := m.evalWithSigils(n); v != nil {
+			return v
+		}
 	}
 	scope := m.frame.scope
 	switch n.Op {

@@ -16,6 +16,8 @@ func (m *Machine) index(container, key Value) Value {
 		return m.Each(key, func(key Value) Value {
 			if v := m.indexLinked(container, key); v != nil {
 				return v
+			} else if v := m.looseIndex(container, key); v != nil {
+				return v
 			}
 			switch c := container.(type) {
 			case *Map:
@@ -109,6 +111,10 @@ func (m *Machine) assign(target *ir.Node, v Value) {
 	case ir.Attr:
 		m.SetAttr(m.Eval(target.A), target.Text, v)
 	case ir.Index:
+		if m.protocol.Loose {
+			m.storeEntry(target, v)
+			return
+		}
 		container, key := m.Eval(target.A), m.Eval(target.B)
 		m.Each(container, func(container Value) Value { return m.setItem(container, key, v) })
 	case ir.Slice:

@@ -25,6 +25,8 @@ func (m *Machine) invoke(receiver Value, name string, args Args) Value {
 	return m.eachPresent(receiver, func(receiver Value) Value {
 		o, unknown := receiver.(*Opaque)
 		switch {
+		case m.sigils:
+			return m.callMethod(receiver, name, args)
 		case m.declared:
 			return m.invokeDeclared(receiver, name, args)
 		case unknown:

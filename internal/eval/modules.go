@@ -311,6 +311,8 @@ func (m *Machine) name(scope *Scope, name string) Value {
 func (m *Machine) unbound(scope *Scope, name string) Value {
 	if m.declared {
 		return m.declaredName(scope, name)
+	} else if m.sigils {
+		return m.autoloadedName(scope, name)
 	}
 	return m.global(scope, name)
 }

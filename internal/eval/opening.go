@@ -22,6 +22,8 @@ const (
 	guardTests = 80
 	// linkTests is the same in a declared language, and for the functions that are given the request itself where code registers routes.
 	linkTests = 200
+	// checkDiscount is how many steps of a declared guard count as one of its handler's.
+	checkDiscount = 8
 	// nearHandler is how many calls from its handler a write is always part of its work.
 	nearHandler = 2
 )
@@ -36,6 +38,18 @@ func (m *Machine) Handle(call func() Value) Value {
 		m.fuel, m.opening, m.try, m.tests = max(m.fuel, 0)+rest, 0, try, tests
 		return result
 	})
+}
+
+// Checking runs a declared guard. One that a handler calls has bounds of its own, so that the handler can still act on its answer.
+func (m *Machine) Checking(do func()) {
+	if !m.InHandler() || m.fuel < 0 {
+		do()
+		return
+	}
+	fuel, tests := m.fuel, m.tests
+	m.fuel, m.tests = openingFuel, 0
+	do()
+	m.fuel, m.tests = fuel-(openingFuel-max(m.fuel, 0))/checkDiscount, tests+1
 }
 
 // handlerDepth counts the scanned functions in progress, from the handler on.

@@ -158,6 +158,9 @@ func (m *Machine) compared(a, b Value, prefix bool) {
 }
 
 func (m *Machine) binary(operator string, a, b Value) Value {
+	if v := m.looseBinary(operator, a, b); v != nil {
+		return v
+	}
 	switch operator {
 	case "==", "is":
 		if column, ok := a.(*Opaque); ok && operator == "==" && m.bounded && !m.linked && column.subject != nil && column.Taint == FromSetup && m.open(column.subject) {
@@ -323,7 +326,7 @@ func (m *Machine) TextOf(v Value) string {
 	case *External:
 		return Hole
 	case Nil:
-		if m.structs {
+		if m.structs || m.sigils || m.messages {
 			return ""
 		}
 	}

@@ -318,6 +318,10 @@ func propertyOf(accessor, prefix string) (string, bool) {
 
 // typed lets an attribute of the caller use the methods of the class that it is declared as.
 func (m *Machine) typed(v Value, typ *ir.Node) {
+	if typ != nil && m.sigils {
+		m.declareClassOf(v, typ.Text)
+		return
+	}
 	if typ != nil && m.structs {
 		m.classify(v, m.shapeOf(m.frame.scope, typ))
 		return

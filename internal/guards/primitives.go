@@ -219,7 +219,8 @@ func (t *trial) declare(guard matrix.Guard, label string, test func() eval.Value
 	path, passes, guesses := t.m.Path(), logic.False, t.m.Guesses
 	t.checking++
 	raised := t.m.Catching(func() {
-		truth := t.m.Truth(t.m.Await(test()))
+		var truth logic.Formula
+		t.m.Checking(func() { truth = t.m.Truth(t.m.Await(test())) })
 		passes = truth
 		if t.m.Path() != path {
 			passes = t.m.Logic.And(truth, t.m.Path())

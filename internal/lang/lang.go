@@ -28,6 +28,10 @@ type Language struct {
 	// ModuleFiles lists the paths, relative to an import root, that may hold a module.
 	// It is set in dynamic languages.
 	ModuleFiles func(module string) []string
+	// Declares reads the qualified names of a file's classes and functions from its bytes. It is set in
+	// a dynamic language where any file can use any of them, and Manifest then marks the root of a project.
+	Declares func(text []byte) []string
+	Manifest string
 	// Comments is a regular expression that finds strings and comments from the left. Its group holds a comment.
 	Comments string
 	// SummaryHead stands before the first line of a summary, which several definitions may add to.
@@ -116,6 +120,12 @@ type Protocol struct {
 	GetItem, SetItem, Contains string
 	// Missing is the method that supplies attributes that an object or module lacks.
 	Missing string
+	// Sigil starts the name of every variable and field, in a language that has one, and Separator parts a qualified name there.
+	Sigil, Separator string
+	// MissingField, MissingMethod and MissingStatic are the methods that then stand in for members that a class lacks.
+	MissingField, MissingMethod, MissingStatic string
+	// Loose is true if lists and maps are one type that is copied on assignment, and equality converts between types.
+	Loose bool
 	// Inherited is the method by which a class hears of a new subclass.
 	Inherited string
 	// Name, Module, File, Folder and Class are the attributes that describe a declaration or value.

@@ -38,8 +38,10 @@ type Program struct {
 	bySupertype  map[string][]string
 
 	// The index of a dynamic language.
-	root    string
-	folders map[string][]string // From a folder's name to the folders that hold one so named.
+	root string
+	// declaring leads from a qualified name in lower case to where it may be declared.
+	declaring map[string][]Module
+	folders   map[string][]string // From a folder's name to the folders that hold one so named.
 }
 
 // NewDeclared indexes the files of a declared language. Known lists library types that have no summary.

@@ -142,6 +142,8 @@ func (r *registeredScan) entries(root string) (entries []string) {
 func (r *registeredScan) rootOf(file string) string {
 	if linker := r.files.Linker(); linker != nil {
 		return linker.Root(file)
+	} else if r.files.Language.Manifest != "" {
+		return r.files.ManifestRoot(file)
 	}
 	var imported []string
 	for _, n := range r.files.Peek(file).Body {

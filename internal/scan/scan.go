@@ -17,6 +17,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/lang/golang"
 	"github.com/whocan-dev/whocan/internal/lang/java"
 	"github.com/whocan-dev/whocan/internal/lang/javascript"
+	"github.com/whocan-dev/whocan/internal/lang/php"
 	"github.com/whocan-dev/whocan/internal/lang/python"
 	"github.com/whocan-dev/whocan/internal/lang/ruby"
 	"github.com/whocan-dev/whocan/internal/matrix"
@@ -27,7 +28,7 @@ import (
 
 // Languages lists the front ends.
 func Languages() []*lang.Language {
-	return []*lang.Language{java.Language, python.Language, javascript.Language, golang.Language, ruby.Language}
+	return []*lang.Language{java.Language, python.Language, javascript.Language, golang.Language, ruby.Language, php.Language}
 }
 
 // Run scans a folder.
