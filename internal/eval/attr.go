@@ -368,7 +368,7 @@ func (m *Machine) SetAttr(target Value, name string, v Value) {
 		case *Map:
 			m.setItem(target, name, v)
 		case *Object:
-			if m.structs && m.storeInStruct(target, name, v) {
+			if m.structs && m.storeInStruct(target, name, v) || m.storeProperty(target, name, v) {
 				break
 			}
 			if m.declared && m.pc != target.fields.born {

@@ -237,8 +237,11 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		} else if fn.scope.classBody && !m.prototypes {
 			scope.this = args.At(0)
 		}
-	} else if fn.Decl.Name != "" {
+	} else if fn.Decl.Name != "" && fn.Decl.Flags&ir.Lexical == 0 {
 		scope.this = this
+	}
+	if m.extensible && !m.InRequest() {
+		m.ran[fn.Decl] = true
 	}
 	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line, call: true}
 	m.noteHandingOn(fn, args)
@@ -398,7 +401,8 @@ func (m *Machine) evalCall(n *ir.Node) Value {
 	case callee.Op == ir.Index && m.prototypes:
 		owner := m.Eval(callee.A)
 		target = &Bound{Receiver: owner, Func: m.index(owner, m.Eval(callee.B))}
-	case !m.declared, callee.Op == ir.Lambda, callee.Op == ir.Name && m.frame.scope.holder(callee.Text) != nil && !startsLetter(callee.Text):
+	case !m.declared, callee.Op == ir.Lambda, m.extensible && callee.Op == ir.Name && m.holdsFunction(m.frame.scope, callee.Text),
+		callee.Op == ir.Name && m.frame.scope.holder(callee.Text) != nil && !startsLetter(callee.Text):
 		target = m.Eval(callee)
 		if b, ok := target.(*Builtin); ok && m.primitives[b.Primitive].ignoresArguments && m.Trace == nil {
 			return m.Call(b, Args{})

@@ -140,6 +140,7 @@ func (m *Machine) Order(c *Class) []*Class {
 	}
 	c.order = []*Class{c} // Ends a cycle of inheritance.
 	if m.declared {
+		c.bases = append(c.bases, m.otherParts(c)...)
 		for _, base := range c.Decl.Bases {
 			c.bases = append(c.bases, m.AsClass(m.TypeIn(c.scope.parent, base)))
 		}

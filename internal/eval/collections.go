@@ -345,6 +345,8 @@ func (m *Machine) setItem(container, key, v Value) Value {
 			m.SetAttr(c, name, v)
 		} else if setter := m.lookup(c, m.protocol.SetItem); setter != (missing{}) && !m.declared {
 			m.Call(setter, With(key, v))
+		} else if o, ok := c.(*Object); ok && m.extensible {
+			m.Invoke(o, cmp.Or(m.protocol.SetItem, "set"), key, v)
 		}
 	}
 	return Nil{}

@@ -150,7 +150,11 @@ func find(m *Machine, a Args) Value {
 		passes := m.Truth(m.Call(a.arg(1), With(record)))
 		owned := slices.ContainsFunc(m.Logic.Atoms(passes), func(id logic.Atom) bool { return m.Atom(id).Kind == Ownership })
 		if record.Taint == FromCaller || owned {
-			return m.branch(passes, func() Value { return m.Caller(nil) }, func() Value { return Nil{} })
+			// A test may compare the record with the caller on some paths, and with what an anonymous one sends on others.
+			whose := func() Value {
+				return m.branch(m.Logic.Var(0), func() Value { return m.Caller(nil) }, func() Value { return m.Input("a record") })
+			}
+			return m.branch(passes, whose, func() Value { return Nil{} })
 		}
 		if !ok || len(list.Items) == 0 {
 			return m.branch(passes, func() Value { return m.Input("a record") }, func() Value { return Nil{} })

@@ -1,11 +1,14 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // This file resolves types and fields in languages that declare them.
@@ -118,12 +121,18 @@ func (m *Machine) nested(c *Class, name string) *Class {
 func (m *Machine) staticMember(c *Class, name string) Value {
 	for _, owner := range m.Order(c) {
 		if owner.scope.vars.find(name) >= 0 {
+			if _, field := m.FieldOf(owner, name); m.extensible && field != nil && field.Flags&ir.Getter != 0 {
+				return m.computed(owner, nil, field)
+			}
 			m.start(owner)
 			return owner.scope.vars.get(m, name)
 		}
 	}
 	if inner := m.nested(c, name); inner != nil {
 		return inner
+	}
+	if method := m.methodValue(nil, c, name); method != (missing{}) {
+		return method
 	}
 	if c.Library() {
 		return m.external(c.Name + "." + name)
@@ -150,6 +159,10 @@ func (m *Machine) field(o *Object, name string) Value {
 	}
 	owner, field := m.FieldOf(o.Class, name)
 	switch {
+	case field != nil && field.Flags&ir.Getter != 0:
+		return m.computed(owner, o, field)
+	case field == nil && m.protocol.Model == lang.Extensible:
+		return m.methodValue(o, o.Class, name)
 	case field == nil:
 		// An expression may read a property through its accessor.
 		for _, prefix := range []string{"get", "is", ""} {
@@ -219,6 +232,11 @@ func (m *Machine) declaredName(scope *Scope, name string) Value {
 			return v
 		}
 	}
+	if scope.class != nil && m.protocol.Model == lang.Extensible {
+		if method := m.methodValue(scope.this, scope.class, name); method != (missing{}) {
+			return method
+		}
+	}
 	return m.resolveType(scope, name)
 }
 
@@ -226,7 +244,7 @@ func (m *Machine) declaredName(scope *Scope, name string) Value {
 func (m *Machine) staticImports(file *ir.File, member string) (owners []Value) {
 	for _, n := range file.Body {
 		switch {
-		case n.Op != ir.Import || !startsUpper(n.A.Text[strings.LastIndexByte(n.A.Text, '.')+1:]):
+		case n.Op != ir.Import || n.Text == "" || !startsUpper(n.A.Text[strings.LastIndexByte(n.A.Text, '.')+1:]):
 		case n.Text == member:
 			return []Value{m.Symbol(n.A.Text)}
 		case n.Text == "*":
@@ -239,7 +257,12 @@ func (m *Machine) staticImports(file *ir.File, member string) (owners []Value) {
 func startsUpper(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
 
 // TypeIn resolves a Type node, to a *Class or an *External.
-func (m *Machine) TypeIn(scope *Scope, typ *ir.Node) Value { return m.TypeNamed(scope, typ.Text) }
+func (m *Machine) TypeIn(scope *Scope, typ *ir.Node) Value {
+	if class := m.genericType(scope, typ); class != nil {
+		return class
+	}
+	return m.TypeNamed(scope, typ.Text)
+}
 
 // TypeNamed resolves a type as it is written, with or without dots.
 func (m *Machine) TypeNamed(scope *Scope, name string) Value {
@@ -248,6 +271,9 @@ func (m *Machine) TypeNamed(scope *Scope, name string) Value {
 	for rest != "" {
 		first, rest, _ = strings.Cut(rest, ".")
 		v = m.Attr(v, first)
+	}
+	if _, unseen := v.(*External); unseen && first != name && m.protocol.Model == lang.Extensible {
+		return cmp.Or(m.typeEndingIn(name), v)
 	}
 	return v
 }
@@ -277,7 +303,14 @@ func (m *Machine) findType(scope *Scope, name string) Value {
 		}
 	}
 	candidates := m.Program.Language.TypeCandidates(scope.file, name)
-	if len(candidates) == 1 {
+	if m.protocol.Model == lang.Extensible {
+		for _, candidate := range candidates {
+			if class, declared := m.Symbol(candidate).(*Class); declared {
+				return class
+			}
+		}
+		return cmp.Or(m.typeEndingIn(program.SimpleName(candidates[0])), m.external(name))
+	} else if len(candidates) == 1 {
 		return m.Symbol(candidates[0])
 	}
 	// A summary needs no imports, and scanned code that lacks one can mean nothing else.

@@ -195,7 +195,7 @@ func (m *Machine) evalAssign(n *ir.Node) Value {
 			}
 			return m.binary(n.Text, old, operand)
 		})
-	case n.B.Op == ir.Name && holder != nil && n.A.Op == ir.Attr && isLazy(holder.vars.raw(n.B.Text)):
+	case n.B.Op == ir.Name && holder != nil && (n.A.Op == ir.Attr || m.extensible && n.A.Op == ir.Name) && isLazy(holder.vars.raw(n.B.Text)):
 		// A constructor that only stores what it was given does not force it.
 		m.assign(n.A, holder.vars.raw(n.B.Text))
 		return Nil{}
@@ -232,7 +232,7 @@ func (m *Machine) is(n *ir.Node) Value {
 		m.frame.scope.vars.set(m, n.Text, v)
 		m.typed(v, n.B)
 	}
-	return m.Each(v, func(v Value) Value { return m.instanceOf(v, typ) })
+	return m.Each(v, func(v Value) Value { return m.isPattern(v, typ) })
 }
 
 func (m *Machine) collection(n *ir.Node) Value {

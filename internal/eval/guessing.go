@@ -85,6 +85,8 @@ func (m *Machine) member(o *Opaque) string {
 func (m *Machine) opaqueTruth(o *Opaque) logic.Formula {
 	if o.secret && !m.InRequest() {
 		return logic.False
+	} else if m.isFinishedSetUp(o) {
+		return logic.True
 	}
 	return m.ask(o, truthTest{}, func() logic.Formula {
 		switch {

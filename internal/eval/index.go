@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 )
@@ -46,6 +48,8 @@ func (m *Machine) index(container, key Value) Value {
 			case *Object:
 				if getter := m.lookup(c, m.protocol.GetItem); getter != (missing{}) && !m.declared {
 					return m.Call(getter, With(key))
+				} else if m.extensible {
+					return m.Invoke(c, cmp.Or(m.protocol.GetItem, "get"), key)
 				}
 			case *Opaque:
 				m.mayRaise()

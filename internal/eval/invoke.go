@@ -48,11 +48,17 @@ func (m *Machine) invokeDeclared(receiver Value, name string, args Args) Value {
 	}
 	switch r := receiver.(type) {
 	case *Object:
-		if fn := m.overload(r.Class, after, name, args); fn != nil {
+		if fn := m.overload(r.Class, after, name, args); fn != nil && !m.yieldsToExtension(fn, name, args) {
 			if r.Managed && m.observer != nil && m.frame.scope.this != receiver {
 				m.observer.Enter(fn, r, args)
 			}
 			return m.callFunc(fn, r, args)
+		}
+		if v := m.callExtension(r, name, args); v != nil {
+			return v
+		}
+		if _, field := m.FieldOf(r.Class, name); m.extensible && field != nil && mayBe(m.field(r, name), isFunction) {
+			return m.Call(m.field(r, name), args)
 		}
 		if !m.marked(r, missingHook) {
 			if v := m.accessor(r, name, args); v != nil {
@@ -92,6 +98,10 @@ func (m *Machine) invokeDeclared(receiver Value, name string, args Args) Value {
 	case *Func, *Bound, *Builtin:
 		// Whatever a functional interface calls its one method.
 		return m.Call(r, args)
+	default:
+		if v := m.callExtension(r, name, args); v != nil {
+			return v
+		}
 	}
 	if v := m.callMethodPrimitive(receiver, name, args); v != nil {
 		return v
@@ -193,10 +203,13 @@ func (m *Machine) bestFit(candidates []*Func, args Args) (best *Func) {
 	for _, fn := range candidates {
 		params := fn.Decl.Params
 		variadic := len(params) > 0 && params[len(params)-1].Gather == ir.RestPositional
-		if count := len(args.Positional); count != len(params) && (!variadic || count < len(params)-1) {
-			continue
-		}
 		score := 0
+		if count := len(args.Positional); count != len(params) && (!variadic || count < len(params)-1) {
+			if !m.extensible || !accepts(fn, args) {
+				continue
+			}
+			score-- // One that needs no default comes first.
+		}
 		for i, arg := range args.Positional {
 			if len(candidates) > 1 {
 				score += 4 * m.fit(fn, params[min(i, len(params)-1)], arg)
@@ -226,6 +239,11 @@ func givesResult(fn *Func) bool { return fn.Decl.Result != nil && fn.Decl.Result
 func (m *Machine) fit(fn *Func, param *ir.Var, arg Value) int {
 	if choice, ok := arg.(*Choice); ok {
 		arg = choice.Alts[0].Value
+	}
+	if param.Type == nil {
+		return 0
+	} else if m.protocol.Kinds[param.Type.Text] == "function" && isFunction(arg) {
+		return 1
 	}
 	kind, wanted := kindOf(arg), m.protocol.Kinds[param.Type.Text]
 	switch arg := arg.(type) {
@@ -297,7 +315,13 @@ func (c *Class) Constructors() []*Func {
 	return slices.DeleteFunc(slices.Clone(c.Overloads(c.Decl.Name)), func(fn *Func) bool { return fn.Decl.Flags&ir.Constructor == 0 })
 }
 
-func (m *Machine) constructor(c *Class, args Args) *Func { return m.bestFit(c.Constructors(), args) }
+func (m *Machine) constructor(c *Class, args Args) *Func {
+	candidates := c.Constructors()
+	for _, part := range m.otherParts(c) {
+		candidates = append(candidates, part.Constructors()...)
+	}
+	return m.bestFit(candidates, args)
+}
 
 // Construct initialises the part of an object that a class declares. With no
 // constructor, the arguments fill the fields in order, as generated ones do.
@@ -364,7 +388,11 @@ func (m *Machine) create(n *ir.Node) Value {
 	typ, args := m.TypeIn(scope, n.A), m.arguments(n.List)
 	m.frame.line = n.Line
 	if n.Class == nil {
-		return m.traceNew(m.Call(m.constructorOf(typ), args), args)
+		made := m.Call(m.constructorOf(typ), args)
+		if o, unknown := made.(*Opaque); unknown && m.extensible {
+			o.present = true
+		}
+		return m.traceNew(made, args)
 	}
 	if builtin, ok := m.constructorOf(typ).(*Builtin); ok && len(n.Class.Init) > 0 {
 		// An anonymous subclass of a collection, filled by its initialiser.

@@ -62,6 +62,7 @@ type Machine struct {
 	startup
 	typeIndex
 	messaging
+	extending
 	qualifiedNames
 	// decorating names the decorator that is being applied.
 	decorating string
@@ -178,6 +179,7 @@ func New(p *program.Program, profile *framework.Profile) *Machine {
 	m.prototypes, m.structs = m.protocol.Model == lang.Prototypes, m.protocol.Model == lang.Structs
 	m.linked, m.inputs, m.typeIndex = m.prototypes || m.structs, map[string]*Opaque{}, newTypeIndex()
 	m.messages, m.sigils = m.protocol.Model == lang.Messages, m.protocol.Sigil != ""
+	m.extending = extending{p.Extensible(), map[string][]*Func{}, map[*ir.Func]bool{}}
 	m.pc, m.fuel = logic.True, SetupFuel
 	m.frame = &frame{scope: &Scope{file: &ir.File{Library: true}}}
 	return m

@@ -21,7 +21,7 @@ var builtinPrimitives = map[string]Primitive{}
 
 // The tables refer to the interpreter, which refers to them, so they cannot be joined by an initialiser.
 func init() {
-	for _, table := range []map[string]Primitive{textPrimitives(), listPrimitives(), mapPrimitives(), objectPrimitives(), requestPrimitives(), credentialPrimitives(), reflectionPrimitives(), modulePrimitives(), chainPrimitives(), signaturePrimitives(), identityPrimitives(), sourcePrimitives(), messagePrimitives(), autoloadPrimitives(), loosePrimitives(), sigilPrimitives()} {
+	for _, table := range []map[string]Primitive{textPrimitives(), listPrimitives(), mapPrimitives(), objectPrimitives(), requestPrimitives(), credentialPrimitives(), reflectionPrimitives(), modulePrimitives(), chainPrimitives(), signaturePrimitives(), identityPrimitives(), sourcePrimitives(), messagePrimitives(), autoloadPrimitives(), loosePrimitives(), sigilPrimitives(), declaredPrimitives()} {
 		maps.Copy(builtinPrimitives, table)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/program"
 )
@@ -33,10 +34,12 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 	if key, ok := m.Label(args.At(0)); ok && callee.session && len(values) == 1 && m.words.Is(framework.SessionUser, key) && !m.words.Is(framework.Write, name) {
 		return m.runPrimitive("sessionValue", args)
 	}
-	constructor := name != "" && unicode.IsUpper(rune(name[0])) && !m.structs
+	constructor := name != "" && unicode.IsUpper(rune(name[0])) && !m.structs && m.protocol.Model != lang.Extensible
 	result.present = constructor || !m.InRequest() && result.subject != nil
 	if m.linked {
 		defer m.afterUnseen(callee, result, args)
+	} else if m.extensible {
+		defer m.fillOutputs(args, result)
 	}
 	if m.supposedCall(callee, result, args) {
 		return result
@@ -267,6 +270,9 @@ func (m *Machine) callOpaque(receiver *Opaque, name string, args Args) Value {
 		if fn := m.overload(receiver.class, nil, name, args); fn != nil && fn.Decl.Body != nil {
 			return m.callFunc(fn, receiver, args)
 		}
+	}
+	if result := m.callExtension(receiver, name, args); result != nil {
+		return result
 	}
 	if result := m.useQuery(receiver, name, args); result != nil {
 		return result

@@ -139,8 +139,15 @@ func (f *Func) Class() *Class { return f.scope.class }
 // Library reports whether the function is part of a summary.
 func (f *Func) Library() bool { return f.scope.file.Library }
 
-// Module is the name of the module that declares the function, in a dynamic language.
-func (f *Func) Module() string { return f.scope.module.Name }
+// Module is the name of the module that declares the function or, in a declared language, of its class.
+func (f *Func) Module() string {
+	if f.scope.module == nil && f.Class() != nil {
+		return f.Class().Name
+	} else if f.scope.module == nil {
+		return ""
+	}
+	return f.scope.module.Name
+}
 
 // Declared is where the function's declaration stands.
 func (f *Func) Declared() matrix.Location { return f.scope.at(f.Decl.Line) }

@@ -158,6 +158,7 @@ type Routing struct {
 	Annotated  *AnnotatedRouting  `json:"annotated"`
 	Programmed *ProgrammedRouting `json:"programmed"`
 	Registered *RegisteredRouting `json:"registered"`
+	Hosted     *HostedRouting     `json:"hosted"`
 	Setup      string             `json:"setup"`
 	Serve      string             `json:"serve"`
 	Respond    string             `json:"respond"`
@@ -213,6 +214,15 @@ type ProgrammedRouting struct {
 	Shared []string `json:"shared"`
 	// Prefetch lists the words that mark a file as worth parsing ahead of need.
 	Prefetch []string `json:"prefetch"`
+}
+
+// HostedRouting finds the services of a declared language whose summary starts them, in Setup, and lists their routes.
+type HostedRouting struct {
+	// Mentions are texts of which a file that uses the framework holds one. Applications are regular expressions over those that start a service.
+	Mentions     []string `json:"mentions"`
+	Applications []string `json:"applications"`
+	// SettingsFiles are those of a module that settings are read from, the most trusted first.
+	SettingsFiles []string `json:"settings_files"`
 }
 
 // RegisteredRouting describes routes that code registers on objects, which the summaries announce as routers.

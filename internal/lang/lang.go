@@ -28,6 +28,10 @@ type Language struct {
 	// ModuleFiles lists the paths, relative to an import root, that may hold a module.
 	// It is set in dynamic languages.
 	ModuleFiles func(module string) []string
+	// Projects reads the manifests of a declared language that has its own.
+	Projects func(tree Tree) []*Project
+	// Dialect is the extension of the files of another language that is built with this one, and whose model is Extensible.
+	Dialect string
 	// Declares reads the qualified names of a file's classes and functions from its bytes. It is set in
 	// a dynamic language where any file can use any of them, and Manifest then marks the root of a project.
 	Declares func(text []byte) []string
@@ -93,6 +97,8 @@ const (
 	Structs
 	// Messages has objects that only answer calls, classes that stay open, and constants that are loaded by name.
 	Messages
+	// Extensible is Classes with properties, optional parameters, extension methods and types that are declared in parts.
+	Extensible
 )
 
 // An Outline is what a file declares and mentions, by simple name. It may hold too much.
@@ -103,6 +109,9 @@ type Outline struct {
 	Annotations []string
 	// AnnotationTypes are those of Types that are annotations.
 	AnnotationTypes []string
+	// Extensions names the methods that are called apart from their class, and Imports holds those that the file makes for every other.
+	Extensions []string
+	Imports    []*ir.Node
 }
 
 // Protocol holds the names that a language reserves. An empty name means that it has none.

@@ -37,6 +37,8 @@ type Program struct {
 	byAnnotation map[string][]string
 	bySupertype  map[string][]string
 
+	extensions
+
 	// The index of a dynamic language.
 	root string
 	// declaring leads from a qualified name in lower case to where it may be declared.
@@ -48,11 +50,12 @@ type Program struct {
 func NewDeclared(files *Files, paths []string, summaries map[string]Summary, known []string) *Program {
 	p := &Program{
 		Files: files, Log: files.Log, Paths: paths, summaries: summaries, lowered: map[string]*ir.File{},
-		types: map[string]string{}, libraryTypes: map[string]string{},
+		extensions: newExtensions(), types: map[string]string{}, libraryTypes: map[string]string{},
 		bySimpleName: map[string][]string{}, byAnnotation: map[string][]string{}, bySupertype: map[string][]string{},
 	}
 	for _, file := range paths {
 		outline := files.Outline(file)
+		p.indexExtensions(file, outline)
 		for _, name := range outline.Types {
 			// A nested type may share its name with another file's top-level type.
 			qualified := qualify(outline.Package, name)
@@ -74,6 +77,10 @@ func NewDeclared(files *Files, paths []string, summaries map[string]Summary, kno
 	for alias, summary := range summaries {
 		if _, ok := outlines[summary.Name]; !ok {
 			outlines[summary.Name] = files.Language.Skim([]byte(summary.Source))
+			for _, name := range outlines[summary.Name].Extensions {
+				p.libraryExtending[name] = append(p.libraryExtending[name], summary.Name)
+				slices.Sort(p.libraryExtending[name])
+			}
 		}
 		for _, name := range outlines[summary.Name].Types {
 			p.libraryTypes[qualify(alias, name)] = summary.Name

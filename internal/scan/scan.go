@@ -14,6 +14,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/guards"
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lang/csharp"
 	"github.com/whocan-dev/whocan/internal/lang/golang"
 	"github.com/whocan-dev/whocan/internal/lang/java"
 	"github.com/whocan-dev/whocan/internal/lang/javascript"
@@ -28,7 +29,7 @@ import (
 
 // Languages lists the front ends.
 func Languages() []*lang.Language {
-	return []*lang.Language{java.Language, python.Language, javascript.Language, golang.Language, ruby.Language, php.Language}
+	return []*lang.Language{java.Language, python.Language, javascript.Language, golang.Language, ruby.Language, php.Language, csharp.Language}
 }
 
 // Run scans a folder.
@@ -104,6 +105,8 @@ func (s *scanner) language(definitions []*framework.Definition) error {
 		case routing == nil:
 		case routing.Annotated != nil && d.Architecture.Components != nil && s.files.Language.Declared():
 			err = s.annotated(d)
+		case routing.Hosted != nil && s.files.Language.Declared():
+			err = s.hostedBy(d)
 		case routing.Programmed != nil && !s.files.Language.Declared():
 			err = s.programmed(d)
 		}

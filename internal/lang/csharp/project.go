@@ -1,0 +1,70 @@
+package csharp
+
+import (
+	"encoding/xml"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/whocan-dev/whocan/internal/lang"
+)
+
+const projectExtension = ".csproj"
+
+var (
+	testPackage = regexp.MustCompile(`(?i)^(Microsoft\.NET\.Test\.Sdk|xunit|nunit|MSTest|TUnit)\b`)
+	testName    = regexp.MustCompile(`(?i)\.\w*tests?$`)
+)
+
+// projectFile is what is read of a project's file.
+type projectFile struct {
+	References []item `xml:"ItemGroup>ProjectReference"`
+	Packages   []item `xml:"ItemGroup>PackageReference"`
+	Usings     []item `xml:"ItemGroup>Using"`
+	Sources    []item `xml:"ItemGroup>Compile"`
+}
+
+type item struct {
+	Include string `xml:",attr"`
+	Remove  string `xml:",attr"`
+	Alias   string `xml:",attr"`
+	Static  string `xml:",attr"`
+}
+
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+// projects lists a tree's projects. A reference is followed by its file's name, since its folder is often a variable.
+func projects(tree lang.Tree) (found []*lang.Project) {
+	for _, file := range tree.Under(".") {
+		if path.Ext(file) != projectExtension {
+			continue
+		}
+		p := &lang.Project{Name: strings.TrimSuffix(path.Base(file), projectExtension), File: file}
+		var read projectFile
+		text, err := tree.Read(file)
+		if p.Fault = err; err == nil {
+			decoder := xml.NewDecoder(strings.NewReader(string(text)))
+			decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+			p.Fault = decoder.Decode(&read)
+		}
+		p.Test = testName.MatchString(p.Name) || slices.ContainsFunc(read.Packages, func(i item) bool { return testPackage.MatchString(i.Include) })
+		for _, reference := range read.References {
+			name := path.Base(slashed(reference.Include))
+			p.References = append(p.References, path.Join(path.Dir(file), path.Dir(slashed(reference.Include)), name))
+		}
+		for _, used := range read.Usings {
+			if used.Include != "" {
+				p.Imports = append(p.Imports, using(1, used.Alias, used.Include, strings.EqualFold(used.Static, "true")))
+			}
+		}
+		for _, source := range read.Sources {
+			if source.Remove != "" {
+				p.Removed = append(p.Removed, path.Join(path.Dir(file), slashed(source.Remove)))
+			}
+		}
+		found = append(found, p)
+	}
+	return found
+}
