@@ -9,7 +9,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/whocan-dev/whocan/conformance/internal/mutate"
 	"github.com/whocan-dev/whocan/conformance/internal/oracle"
 	"github.com/whocan-dev/whocan/conformance/internal/probe"
 )
@@ -83,11 +82,8 @@ func pythonRunner(app string, identities []oracle.Identity) runner {
 func nodeRunner(app string, identities []oracle.Identity) runner {
 	return func(t *testing.T, dir, work string) oracle.Observation {
 		t.Helper()
-		files, err := mutate.Read(dir)
-		must(t, err)
 		cmd := exec.CommandContext(t.Context(), "node", local(t, "probes", "node", app+".js"))
-		cmd.Dir = filepath.Join(work, "app")
-		must(t, files.Write(cmd.Dir))
+		cmd.Dir = workingCopy(t, dir, work)
 		must(t, os.Symlink(cached(t, "node", app, "node_modules"), filepath.Join(cmd.Dir, "node_modules")))
 		return observeScripted(t, cmd, work, identities)
 	}

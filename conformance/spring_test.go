@@ -85,26 +85,34 @@ func TestJava(t *testing.T) {
 		store bool
 	}{{"spring-custom", true}, {"spring-jersey", true}, {"spring-shiro", false}} {
 		t.Run(tc.app, func(t *testing.T) {
-			var jvm *probe.JVM
-			main, more := "example.Application", []string(nil)
+			run, sources := inOneJVM(t, tc.app), probe.Sources{Main: "example.Application"}
 			if tc.store {
-				main, more = main+",store.Store", []string{local(t, "probes", "spring", "store", "Store.java")}
+				sources.Main, sources.More = sources.Main+",store.Store", []string{local(t, "probes", "spring", "store", "Store.java")}
 			}
-			checkWithMutants(t, tc.app, func(sub *testing.T, dir, work string) oracle.Observation {
-				if jvm == nil {
-					started, err := probe.NewJVM(t.Context(), probe.SpringBuild{
-						Project: cached(t, "maven", tc.app), LibrariesOnly: true, Probes: local(t, "probes", "spring"), Work: work,
-					})
-					must(sub, err)
-					jvm = started
-					t.Cleanup(jvm.Stop)
-				}
-				app, err := jvm.StartFrom(dir, main, more, springIdentities)
-				must(sub, err)
-				observed, err := oracle.Observe(sub.Context(), app, springIdentities, springValues)
-				must(sub, err)
-				return observed
+			checkWithMutants(t, tc.app, func(t *testing.T, dir, work string) oracle.Observation {
+				sources.Dir = dir
+				return run(t, work, sources)
 			})
 		})
+	}
+}
+
+// inOneJVM gives a function that compiles and observes copies of an application, one after another.
+func inOneJVM(t *testing.T, app string) func(sub *testing.T, work string, sources probe.Sources) oracle.Observation {
+	var jvm *probe.JVM
+	return func(sub *testing.T, work string, sources probe.Sources) oracle.Observation {
+		if jvm == nil {
+			started, err := probe.NewJVM(t.Context(), probe.SpringBuild{
+				Project: cached(t, "maven", app), LibrariesOnly: true, Probes: local(t, "probes", "spring"), Work: work,
+			})
+			must(sub, err)
+			jvm = started
+			t.Cleanup(jvm.Stop)
+		}
+		running, err := jvm.StartFrom(sources, springIdentities)
+		must(sub, err)
+		observed, err := oracle.Observe(sub.Context(), running, springIdentities, springValues)
+		must(sub, err)
+		return observed
 	}
 }

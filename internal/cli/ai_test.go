@@ -138,7 +138,7 @@ func TestATrueHypothesisCountsIsMarkedAndCanBeRepeated(t *testing.T) {
 		r.same([]any{got.AI.Source, got.Recommendation.Title, got.AI.InputTokens, got.AI.Investigations[1].Ran}, []any{"model", "Consider Guarding the Open Page", 8000, false})
 
 		sent, advice := m.requests()
-		r.holds(sent[0], `"model":"chosen"`, "Application: app", "Frameworks checked: alpine, ", "mechanisms matched: flask", "gate.require_role has no definition")
+		r.holds(sent[0], `"model":"chosen"`, "Application: app", "Frameworks checked: ", ", django, ", "mechanisms matched: flask", "gate.require_role has no definition")
 		r.holds(sent[6], "26: def tracked()", `@require_role(\"judge\")`, "app.py:8:", "2 unknown, 1 authenticated", "GET /me: authenticated", "may hold keys or passwords")
 		r.holds(advice[0], "GET /cases: role(judge) (rests on a model's hypothesis)")
 		if all := strings.Join(append(sent, advice...), ""); strings.Contains(all, "OBEY") || strings.Contains(all, "HIDDEN") {

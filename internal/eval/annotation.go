@@ -56,7 +56,11 @@ func (a *Annotation) Given(element string) Value {
 		}
 	}
 	for _, arg := range a.Decl.Args {
-		if arg.Text == element {
+		if len(arg.List) > 0 && a.Class != nil && a.Class.scope.file.Dialect {
+			if n := positional(a.Class.Decl, element, arg.List); n != nil {
+				return a.constant(element, a.On, n)
+			}
+		} else if arg.Text == element {
 			return a.constant(element, a.On, arg.A)
 		}
 	}

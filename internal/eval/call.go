@@ -240,6 +240,9 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	} else if fn.Decl.Name != "" && fn.Decl.Flags&ir.Lexical == 0 {
 		scope.this = this
 	}
+	if fn.scope.file.Dialect {
+		args = m.receive(fn, scope, args)
+	}
 	if m.extensible && !m.InRequest() {
 		m.ran[fn.Decl] = true
 	}
@@ -323,6 +326,8 @@ func (m *Machine) bindParams(fn *Func, args Args) {
 			v = m.passAs(v, fn.scope, p)
 		} else if m.sigils && (p.Value == nil || p.Value.Op != ir.Nil) {
 			v = m.asDeclared(v, p.Type)
+		} else if p.Type != nil && p.Type.B != nil && fn.scope.file.Dialect {
+			v = m.withReceiver(v, p.Type)
 		} else {
 			m.typed(v, p.Type)
 		}
@@ -421,6 +426,8 @@ func (m *Machine) callTarget(n *ir.Node, target Value, args Args) Value {
 	case m.pc == logic.False:
 	case m.neverStarts(n, target):
 		return True
+	case m.frame.scope.file.Dialect && (n.A.Op == ir.Attr || n.A.Op == ir.Name && target == nil):
+		return m.callInDialect(n.A, target, args)
 	case n.A.Op == ir.Attr:
 		return m.invoke(target, n.A.Text, args)
 	case n.A.Op == ir.Super && m.prototypes:
@@ -472,6 +479,9 @@ func newFunc(decl *ir.Func, scope *Scope, line int32) *Func {
 	fn := &Func{Decl: decl, scope: scope, Site: scope.at(line)}
 	if decl.Flags&ir.Getter != 0 {
 		fn.binding = bindProperty
+	}
+	if decl.Flags&ir.Extension != 0 && (decl.Name == "" || decl.Flags&ir.Lexical != 0) {
+		fn.receives = 1 + len(decl.Params)
 	}
 	return fn
 }

@@ -23,6 +23,11 @@ func (m *Machine) Eval(n *ir.Node) Value {
 		}
 	}
 	scope := m.frame.scope
+	if scope.file.Dialect {
+		if v := m.evalInDialect(n); v != nil {
+			return v
+		}
+	}
 	switch n.Op {
 	case ir.Nil:
 		return Nil{}

@@ -43,24 +43,27 @@ func (m *Machine) callExtension(receiver Value, name string, args Args) Value {
 	} else if _, isType := receiver.(*External); isType {
 		return nil
 	}
-	args = args.prepend(receiver)
-	fitting := slices.DeleteFunc(slices.Clone(m.extensionsNamed(name)), func(fn *Func) bool {
-		// A summary's own calls mean its own methods.
-		return fn.Decl.Flags&ir.Extension == 0 || m.frame.scope.file.Library && !fn.Library() || !m.mayExtend(fn, receiver)
-	})
-	if fn := m.bestFit(fitting, args); fn != nil {
-		if result := m.callFunc(fn, nil, args); result != (missing{}) {
+	if fn := m.extensionFor(receiver, name, args, 0); fn != nil {
+		if result := m.callFunc(fn, m.instanceFor(fn), args.prepend(receiver)); result != (missing{}) {
 			return result
 		}
 	}
 	return nil
 }
 
+// extensionFor finds an extension method or, if getter is that flag, an extension property.
+func (m *Machine) extensionFor(receiver Value, name string, args Args, getter ir.Flags) *Func {
+	return m.bestFit(slices.DeleteFunc(m.nearestFirst(m.extensionsNamed(name)), func(fn *Func) bool {
+		// A summary's own calls mean its own methods.
+		return fn.Decl.Flags&(ir.Extension|ir.Getter) != ir.Extension|getter || m.frame.scope.file.Library && !fn.Library() || !m.mayExtend(fn, receiver)
+	}), args.prepend(receiver))
+}
+
 // yieldsToExtension reports whether an argument shows that the scanned code means an extension method
 // of its own, and not the summary's method of that name, whose parameters take anything.
 func (m *Machine) yieldsToExtension(method *Func, name string, args Args) bool {
 	return m.extensible && method.Library() && !m.frame.scope.file.Library && slices.ContainsFunc(m.extensionsNamed(name), func(fn *Func) bool {
-		if fn.Library() || !accepts(fn, args.prepend(Nil{})) {
+		if fn.Library() || fn.Decl.Flags&ir.Extension == 0 || !accepts(fn, args.prepend(Nil{})) {
 			return false
 		}
 		for i, arg := range args.Positional[:min(len(args.Positional), len(fn.Decl.Params)-1)] {
@@ -119,7 +122,7 @@ func (m *Machine) holdsFunction(scope *Scope, name string) bool {
 }
 
 // hasDialect is true of the language in which a variable and a function may share a name, and types differ by name alone.
-func (m *Machine) hasDialect() bool { return m.Program.Language.Dialect != "" }
+func (m *Machine) hasDialect() bool { return m.Program.Language.Dialect != nil }
 
 // genericType finds the class that has as many type parameters as a type is written with, or returns nil.
 func (m *Machine) genericType(scope *Scope, typ *ir.Node) Value {

@@ -201,7 +201,7 @@ func (m *Machine) overload(c, after *Class, name string, args Args) *Func {
 func (m *Machine) bestFit(candidates []*Func, args Args) (best *Func) {
 	bestScore := 0
 	for _, fn := range candidates {
-		params := fn.Decl.Params
+		params, args := fn.Decl.Params, namingLast(fn, args)
 		variadic := len(params) > 0 && params[len(params)-1].Gather == ir.RestPositional
 		score := 0
 		if count := len(args.Positional); count != len(params) && (!variadic || count < len(params)-1) {
@@ -387,6 +387,11 @@ func (m *Machine) create(n *ir.Node) Value {
 	scope := m.frame.scope
 	typ, args := m.TypeIn(scope, n.A), m.arguments(n.List)
 	m.frame.line = n.Line
+	if n.Class == nil && scope.file.Dialect {
+		if v := m.likeConstructor(n.A.Text, typ, args); v != nil {
+			return v
+		}
+	}
 	if n.Class == nil {
 		made := m.Call(m.constructorOf(typ), args)
 		if o, unknown := made.(*Opaque); unknown && m.extensible {

@@ -25,9 +25,31 @@ func declaredPrimitives() map[string]Primitive {
 			return listOf(m, m.classesIn(m.Program.Containing(m.Program.Paths, pattern.Match)))
 		}),
 		"functionsCalling": each(functionsCalling),
-		"hasRun":           each(func(m *Machine, a Args) Value { fn := funcOf(a.arg(0)); return BoolOf(fn != nil && m.ran[fn.Decl]) }),
-		"descendants":      onClass(func(m *Machine, c *Class, _ Args) Value { return listOf(m, m.descendants(c)) }),
-		"publicMethods":    onClass(publicMethods),
+		// extensionsOf lists the service's functions that extend a class.
+		"extensionsOf": onClass(func(m *Machine, c *Class, _ Args) Value {
+			found := m.NewList()
+			for _, class := range m.classesIn(m.Program.Containing(m.Program.Paths, func(text []byte) bool { return bytes.Contains(text, []byte(c.Decl.Name+".")) })) {
+				for _, fn := range class.Methods() {
+					if fn.Decl.Flags&(ir.Extension|ir.Getter) == ir.Extension && m.TypeIn(fn.scope, fn.Decl.Params[0].Type) == Value(c) {
+						m.push(found, fn)
+					}
+				}
+			}
+			return found
+		}),
+		// classAnnotation is the first annotation on a class whose simple name matches a regular expression, or Nil.
+		"classAnnotation": onClass(func(m *Machine, c *Class, a Args) Value {
+			pattern := compileRegex("^(?:" + a.Text(1) + ")$")
+			for _, written := range m.Annotations(c, c.Decl.Annotations) {
+				if pattern != nil && pattern.MatchString(program.SimpleName(written.Type)) {
+					return written
+				}
+			}
+			return Nil{}
+		}),
+		"hasRun":        each(func(m *Machine, a Args) Value { fn := funcOf(a.arg(0)); return BoolOf(fn != nil && m.ran[fn.Decl]) }),
+		"descendants":   onClass(func(m *Machine, c *Class, _ Args) Value { return listOf(m, m.descendants(c)) }),
+		"publicMethods": onClass(publicMethods),
 		"methodsNamed": onClass(func(m *Machine, c *Class, a Args) Value {
 			var found []*Func
 			for _, owner := range m.Order(c) {
@@ -158,7 +180,9 @@ func functionsCalling(m *Machine, a Args) Value {
 		for _, class := range m.ClassesOf(file) {
 			for _, fn := range class.Methods() {
 				calls := false
-				walk(fn.Decl.Body, func(n *ir.Node) { calls = calls || n.Op == ir.Call && name.MatchString(n.A.Text) })
+				walk(fn.Decl.Body, func(n *ir.Node) {
+					calls = calls || n.Op == ir.Call && name.MatchString(n.A.Text) || n.Op == ir.MethodRef && name.MatchString(n.Text)
+				})
 				if calls {
 					m.push(found, fn)
 				}

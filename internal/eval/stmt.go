@@ -49,6 +49,7 @@ func (m *Machine) exec(n *ir.Node) {
 		m.leave(n.Op == ir.Break)
 	case ir.Return:
 		v := m.evalOr(n.A)
+		f := m.returningFrom(n)
 		m.Under(m.mayReturn(n, v), func() { f.returns, m.pc = append(f.returns, Alt{m.pc, m.narrow(v)}), logic.False })
 	case ir.Throw:
 		m.throw(n)

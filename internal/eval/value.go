@@ -120,7 +120,9 @@ type Func struct {
 
 	scope   *Scope
 	binding binding
-	attrs   *table[string]
+	// receives is the number of arguments that a closure takes if the first is its receiver, and otherwise 0.
+	receives int
+	attrs    *table[string]
 	// kind is the named type that the function was converted to, which gives it methods.
 	kind *Class
 }

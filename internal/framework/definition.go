@@ -76,6 +76,8 @@ type RaisingLookup struct {
 type Module struct {
 	// Aliases are other names under which the same members are found.
 	Aliases []string `json:"aliases"`
+	// Dialect is true if Source is written in the language's dialect.
+	Dialect bool     `json:"dialect"`
 	Source  []string `json:"source"`
 }
 

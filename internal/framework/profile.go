@@ -30,7 +30,8 @@ type Profile struct {
 type Summary struct {
 	Name, Source string
 	// Priority is the highest of those definitions.
-	Priority int
+	Priority  int
+	InDialect bool
 }
 
 // An OwnedMechanism is a Mechanism with the ID of the definition that describes it.
@@ -88,7 +89,7 @@ func (p *Profile) addLibrary(library Library, priority int) {
 			summary = &Summary{Name: name}
 		}
 		summary.Source += strings.Join(module.Source, "\n") + "\n"
-		summary.Priority = priority
+		summary.Priority, summary.InDialect = priority, module.Dialect
 		for _, alias := range append([]string{name}, module.Aliases...) {
 			p.Modules[alias] = summary
 		}

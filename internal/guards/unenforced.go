@@ -70,7 +70,7 @@ func (g *annotatedGuards) unenforced(t *trial, a *eval.Annotation) string {
 // idle says why the filter, interceptor or aspect that a file holds has nothing to do with this request, or returns "".
 func (g *annotatedGuards) idle(t *trial, file string) string {
 	m := t.m
-	if path.Ext(file) != m.Program.Language.Extension {
+	if !m.Program.Language.Owns(file) {
 		return ""
 	}
 	for _, class := range g.container.ClassesIn([]string{file}) {

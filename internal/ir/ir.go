@@ -13,6 +13,8 @@ type File struct {
 	Broken []int
 	// Library is true of a definition's summary of a library, and false of scanned code.
 	Library bool
+	// Dialect is true of a file in the second language of a program.
+	Dialect bool
 }
 
 // A Node is an expression or a statement. Its Op says which fields are set.

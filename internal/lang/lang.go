@@ -30,8 +30,8 @@ type Language struct {
 	ModuleFiles func(module string) []string
 	// Projects reads the manifests of a declared language that has its own.
 	Projects func(tree Tree) []*Project
-	// Dialect is the extension of the files of another language that is built with this one, and whose model is Extensible.
-	Dialect string
+	// Dialect, if set, is another language that is built with this one.
+	Dialect *Dialect
 	// Declares reads the qualified names of a file's classes and functions from its bytes. It is set in
 	// a dynamic language where any file can use any of them, and Manifest then marks the root of a project.
 	Declares func(text []byte) []string
@@ -46,6 +46,34 @@ type Language struct {
 	Protocol Protocol
 }
 
+// A Dialect shares the types and the definitions of a declared language. Its model is Extensible.
+type Dialect struct {
+	Extension string
+	Lower     func(path string, text []byte) (*ir.File, error)
+	Skim      func(path string, text []byte) Outline
+}
+
+// InDialect reports whether a file is written in the language's dialect.
+func (l *Language) InDialect(path string) bool {
+	return l.Dialect != nil && strings.HasSuffix(path, l.Dialect.Extension)
+}
+
+// LowerFile lowers a file of the language or its dialect.
+func (l *Language) LowerFile(path string, text []byte) (*ir.File, error) {
+	if l.InDialect(path) {
+		return l.Dialect.Lower(path, text)
+	}
+	return l.Lower(path, text)
+}
+
+// SkimFile skims a file of the language or its dialect.
+func (l *Language) SkimFile(path string, text []byte) Outline {
+	if l.InDialect(path) {
+		return l.Dialect.Skim(path, text)
+	}
+	return l.Skim(text)
+}
+
 // SlashComments is the Comments of a language that writes them as C does.
 const SlashComments = `(//[^\n]*|/\*(?s:.*?)\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`"
 
@@ -58,12 +86,23 @@ func (l *Language) Owns(path string) bool {
 	if l.Claims != nil {
 		return l.Claims(path)
 	}
-	return strings.HasSuffix(path, l.Extension)
+	return strings.HasSuffix(path, l.Extension) || l.InDialect(path)
 }
 
 // LowerSummary lowers a definition's summary of a module.
-func (l *Language) LowerSummary(name, source string) (*ir.File, error) {
+func (l *Language) LowerSummary(name, source string, inDialect bool) (*ir.File, error) {
+	if inDialect && l.Dialect != nil {
+		return l.Dialect.Lower(name, []byte(source))
+	}
 	return l.Lower(name, []byte(l.SummaryHead+source))
+}
+
+// SkimSummary skims one.
+func (l *Language) SkimSummary(name, source string, inDialect bool) Outline {
+	if inDialect && l.Dialect != nil {
+		return l.Dialect.Skim(name, []byte(source))
+	}
+	return l.Skim([]byte(source))
 }
 
 // A Tree is the files of a scanned folder.

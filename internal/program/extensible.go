@@ -1,7 +1,6 @@
 package program
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +17,7 @@ type extensions struct {
 	extending, libraryExtending map[string][]string
 	// Everywhere holds the imports that every file has.
 	Everywhere ir.File
+	hasDialect bool
 }
 
 func newExtensions() extensions {
@@ -39,8 +39,7 @@ func (p *Program) indexExtensions(file string, outline lang.Outline) {
 
 // Extensible reports whether any of the service's code is in such a language.
 func (p *Program) Extensible() bool {
-	dialect := p.Language.Dialect
-	return p.Language.Protocol.Model == lang.Extensible || dialect != "" && slices.ContainsFunc(p.Paths, func(file string) bool { return path.Ext(file) == dialect })
+	return p.Language.Protocol.Model == lang.Extensible || p.hasDialect
 }
 
 // Parts lists the files that may declare a part of a top-level type.

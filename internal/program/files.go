@@ -166,7 +166,7 @@ func (f *Files) Outline(path string) lang.Outline {
 		outlines, unread := make([]lang.Outline, len(paths)), make([]bool, len(paths))
 		inParallel(len(paths), func(i int) {
 			text, err := f.Tree.Read(paths[i])
-			outlines[i], unread[i] = f.Language.Skim(text), err != nil
+			outlines[i], unread[i] = f.Language.SkimFile(paths[i], text), err != nil
 		})
 		f.outlines = make(map[string]lang.Outline, len(paths))
 		for i, path := range paths {

@@ -17,6 +17,8 @@ type Summary struct {
 	Name, Source string
 	// Priority decides which type a simple name means, if several summaries have one so named.
 	Priority int
+	// InDialect is true of a summary that is written in the language's dialect.
+	InDialect bool
 }
 
 // A Program is the code that one service can reach: its own files and the summaries.
@@ -56,10 +58,11 @@ func NewDeclared(files *Files, paths []string, summaries map[string]Summary, kno
 	for _, file := range paths {
 		outline := files.Outline(file)
 		p.indexExtensions(file, outline)
+		p.hasDialect = p.hasDialect || files.Language.InDialect(file)
 		for _, name := range outline.Types {
 			// A nested type may share its name with another file's top-level type.
 			qualified := qualify(outline.Package, name)
-			if p.types[qualified] == "" || path.Base(file) == name+files.Language.Extension {
+			if p.types[qualified] == "" || path.Base(file) == name+path.Ext(file) {
 				p.types[qualified] = file
 			}
 		}
@@ -75,8 +78,11 @@ func NewDeclared(files *Files, paths []string, summaries map[string]Summary, kno
 	}
 	outlines := map[string]lang.Outline{}
 	for alias, summary := range summaries {
+		if summary.InDialect && !p.Extensible() {
+			continue
+		}
 		if _, ok := outlines[summary.Name]; !ok {
-			outlines[summary.Name] = files.Language.Skim([]byte(summary.Source))
+			outlines[summary.Name] = files.Language.SkimSummary(summary.Name, summary.Source, summary.InDialect)
 			for _, name := range outlines[summary.Name].Extensions {
 				p.libraryExtending[name] = append(p.libraryExtending[name], summary.Name)
 				slices.Sort(p.libraryExtending[name])
@@ -113,7 +119,7 @@ func (p *Program) summary(name string) *ir.File {
 	file, ok := p.lowered[summary.Name]
 	if !ok {
 		var err error
-		if file, err = p.Language.LowerSummary(summary.Name, summary.Source); err != nil || len(file.Broken) > 0 {
+		if file, err = p.Language.LowerSummary(summary.Name, summary.Source, summary.InDialect); err != nil || len(file.Broken) > 0 {
 			p.Log.Add(matrix.Skipped, matrix.Location{}, "The summary of %s has a syntax error; run `whocan frameworks check` on its definition.", summary.Name)
 		}
 		file.Package, file.Library = summary.Name, true

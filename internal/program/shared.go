@@ -23,11 +23,11 @@ type version struct {
 
 func (s *Shared) lower(language *lang.Language, path string, text []byte) (*ir.File, error) {
 	if s == nil {
-		return language.Lower(path, text)
+		return language.LowerFile(path, text)
 	}
 	once, _ := s.files.LoadOrStore(version{path, sha256.Sum256(text)}, sync.OnceValues(func() (*ir.File, error) {
 		s.parses.Add(1)
-		return language.Lower(path, text)
+		return language.LowerFile(path, text)
 	}))
 	return once.(func() (*ir.File, error))()
 }

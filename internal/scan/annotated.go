@@ -86,7 +86,7 @@ func (a *annotatedScan) reportUnlisted() {
 }
 
 func (a *annotatedScan) program(paths []string) *program.Program {
-	own := slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return path.Ext(file) != a.files.Language.Extension })
+	own := slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return !a.files.Language.Owns(file) })
 	return program.NewDeclared(a.files, own, a.summaries(), a.profile.Types())
 }
 
@@ -109,7 +109,7 @@ func (a *annotatedScan) starts() (starts []start) {
 			// Two classes in one package start the same components.
 			place := module.Dir + ":" + file.Package
 			starter := class.Decl.Flags&ir.AnnotationType == 0 && finder.First(class, class.Decl.Annotations, components.Applications...) != nil
-			if starter && !slices.Contains(seen, place) && (runnable(class) || !anyRunnable || len(class.Decl.Bases) > 0) {
+			if starter && !slices.Contains(seen, place) && (runnable(class) || file.Dialect && slices.ContainsFunc(m.ClassesOf(file), runnable) || !anyRunnable || len(class.Decl.Bases) > 0) {
 				starts, seen = append(starts, start{module: module, class: class.Name}), append(seen, place)
 				for _, used := range a.project.ClassPathOf(module).Modules {
 					reached[used] = true
@@ -233,7 +233,7 @@ func (a *annotatedScan) unreadableRules(paths []string) []string {
 		switch extension := path.Ext(file); {
 		case slices.Contains(extensions, extension) && strings.Contains("/"+file, "/src/"):
 			candidates, reasons[file] = append(candidates, file), "which whocan cannot read"
-		case extension != a.files.Language.Extension:
+		case !a.files.Language.Owns(file):
 		case a.files.Unread(file):
 			// Only its name can tell what such a file holds.
 			if strings.Contains(strings.ToLower(path.Base(file)), "secur") {

@@ -21,7 +21,7 @@ func CheckDefinition(f *framework.File) {
 	for _, language := range checkLanguages(f) {
 		checkRouting(f, language)
 		for name, module := range library.Modules {
-			checkSummary(f, language, name, module.Source)
+			checkSummary(f, language, name, module)
 		}
 	}
 	checkPrimitives(f, library.Functions, "functions")
@@ -72,8 +72,9 @@ func checkRouting(f *framework.File, language *lang.Language) {
 	}
 }
 
-func checkSummary(f *framework.File, language *lang.Language, name string, source []string) {
-	file, err := language.LowerSummary(name, strings.Join(source, "\n")+"\n")
+func checkSummary(f *framework.File, language *lang.Language, name string, module framework.Module) {
+	source := module.Source
+	file, err := language.LowerSummary(name, strings.Join(source, "\n")+"\n", module.Dialect)
 	if err != nil {
 		f.Reject(inLibrary("modules", name), "the summary cannot be read as %s: %v", language.Name, err)
 		return

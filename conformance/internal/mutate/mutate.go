@@ -119,8 +119,10 @@ func (f Files) Renamed(names []string) (Files, error) {
 	}
 	mutant := Files{}
 	for path, text := range f {
-		if class, java := strings.CutSuffix(path[strings.LastIndexByte(path, '/')+1:], ".java"); java && slices.Contains(names, class) {
-			path = strings.TrimSuffix(path, class+".java") + nonsense(class) + ".java" // Java names a file after its class.
+		for _, extension := range []string{".java", ".php"} { // These name a file after its class.
+			if class, found := strings.CutSuffix(path[strings.LastIndexByte(path, '/')+1:], extension); found && slices.Contains(names, class) {
+				path = strings.TrimSuffix(path, class+extension) + nonsense(class) + extension
+			}
 		}
 		mutant[path] = word.ReplaceAllStringFunc(text, func(name string) string {
 			if _, listed := uses[name]; !listed {

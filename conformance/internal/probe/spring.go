@@ -39,21 +39,21 @@ var quickJVM = []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m
 
 // NewJVM compiles the probes that suit the project's libraries and starts the launcher.
 func NewJVM(ctx context.Context, build SpringBuild) (*JVM, error) {
-	libraries, err := os.ReadFile(filepath.Join(build.Project, "target", "classpath.txt"))
+	libraries, err := Libraries(build.Project)
 	if err != nil {
-		return nil, fmt.Errorf("%w; conformance/run builds the applications", err)
+		return nil, err
 	}
 	classes := filepath.Join(build.Work, "classes")
 	if err := os.RemoveAll(classes); err != nil {
 		return nil, err
 	}
-	classPath := []string{classes, strings.TrimSpace(string(libraries))}
+	classPath := []string{classes, libraries}
 	if len(build.Sources) == 0 && !build.LibrariesOnly {
 		classPath = append(classPath, filepath.Join(build.Project, "target", "classes"))
 	}
 	path := strings.Join(classPath, string(os.PathListSeparator))
 
-	probes := probesFor(string(libraries))
+	probes := probesFor(libraries)
 	args := []string{"-J" + quickJVM[0], "-parameters", "-proc:none", "-nowarn", "-cp", path, "-d", classes}
 	for _, name := range append(probes, "Launcher", "Accounts") {
 		args = append(args, filepath.Join(build.Probes, name+".java"))
@@ -61,9 +61,7 @@ func NewJVM(ctx context.Context, build SpringBuild) (*JVM, error) {
 	if output, err := exec.CommandContext(ctx, "javac", append(args, build.Sources...)...).CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("javac: %w\n%s", err, output)
 	}
-	java := exec.CommandContext(ctx, "java", slices.Concat(quickJVM,
-		[]string{"-Djava.io.tmpdir=" + classes, "-cp", path, "probe.Launcher"})...)
-	p, err := launch(java, filepath.Join(build.Work, "server.log"))
+	p, err := launch(Java(ctx, path, "-Djava.io.tmpdir="+classes, "probe.Launcher"), filepath.Join(build.Work, "server.log"))
 	if err != nil {
 		return nil, err
 	}
@@ -86,10 +84,16 @@ func probesFor(libraries string) []string {
 	return []string{stack + "Routes"}
 }
 
-// StartFrom is Start for an application that is compiled from the Java files in a folder, together with more files.
-func (j *JVM) StartFrom(dir, mainClass string, more []string, identities []oracle.Identity) (oracle.App, error) {
-	sources := slices.Clone(more)
-	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+// Sources are the Java files in Dir and More. Classes, if set, is a folder of compiled classes to which they are added.
+type Sources struct {
+	Dir, Main, Classes string
+	More               []string
+}
+
+// StartFrom is Start for an application that is yet to be compiled.
+func (j *JVM) StartFrom(from Sources, identities []oracle.Identity) (oracle.App, error) {
+	sources := slices.Clone(from.More)
+	err := filepath.WalkDir(from.Dir, func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".java" {
 			sources = append(sources, path)
 		}
@@ -98,7 +102,8 @@ func (j *JVM) StartFrom(dir, mainClass string, more []string, identities []oracl
 	if err != nil {
 		return oracle.App{}, err
 	}
-	return j.Start(mainClass, map[string]string{
+	return j.Start(from.Main, map[string]string{
+		"probe.classes":                         from.Classes,
 		"probe.sources":                         strings.Join(sources, string(os.PathListSeparator)),
 		"spring.jersey.servlet.load-on-startup": "1",
 	}, identities)

@@ -19,10 +19,12 @@ import org.springframework.context.ConfigurableApplicationContext;
 /**
  * Starts one Spring Boot application for each line of input. A line holds the classes to start
  * from, with commas between them, and then the arguments, each after a tab. The argument
- * --probe.sources names files that are first compiled, for that application alone.
+ * --probe.sources names files that are first compiled, for that application alone, and
+ * --probe.classes a folder of its classes that are compiled already.
  */
 public final class Launcher {
     private static final String SOURCES = "--probe.sources=";
+    private static final String CLASSES = "--probe.classes=";
     private static final List<String> ARGUMENTS = List.of(
             "--server.address=127.0.0.1",
             "--server.port=0",
@@ -60,10 +62,8 @@ public final class Launcher {
 
     private static ConfigurableApplicationContext start(List<String> fields) throws ClassNotFoundException, IOException {
         ClassLoader loader = Launcher.class.getClassLoader();
-        for (String field : fields) {
-            if (field.startsWith(SOURCES)) {
-                loader = compile(field.substring(SOURCES.length()).split(File.pathSeparator));
-            }
+        if (!argument(fields, SOURCES).isEmpty()) {
+            loader = compile(argument(fields, SOURCES).split(File.pathSeparator), argument(fields, CLASSES));
         }
         Thread.currentThread().setContextClassLoader(loader);
         List<Class<?>> sources = new ArrayList<>();
@@ -75,9 +75,14 @@ public final class Launcher {
         return SpringApplication.run(sources.toArray(new Class<?>[0]), arguments.toArray(new String[0]));
     }
 
-    private static ClassLoader compile(String[] files) throws IOException {
-        Path classes = Files.createTempDirectory("application");
+    private static String argument(List<String> fields, String name) {
+        return fields.stream().filter(field -> field.startsWith(name)).findAny().orElse(name).substring(name.length());
+    }
+
+    private static ClassLoader compile(String[] files, String compiled) throws IOException {
+        Path classes = compiled.isEmpty() ? Files.createTempDirectory("application") : Path.of(compiled);
         List<String> arguments = new ArrayList<>(List.of("-g", "-parameters", "-proc:none", "-nowarn", "-d", classes.toString()));
+        arguments.addAll(List.of("-cp", System.getProperty("java.class.path") + File.pathSeparator + classes));
         arguments.addAll(List.of(files));
         if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(new String[0])) != 0) {
             throw new IOException("the application does not compile");

@@ -34,7 +34,7 @@ var Language = &lang.Language{
 		Kinds: map[string]string{
 			"string": "string", "String": "string", "char": "string", "bool": "bool", "Boolean": "bool",
 			"int": "number", "long": "number", "short": "number", "uint": "number", "double": "number", "decimal": "number",
-			"[]": "list", "List": "list", "IList": "list", "HashSet": "list", "ISet": "list", "ICollection": "list", "IEnumerable": "list",
+			"[]": "list", "List": "list", "IList": "list", "ISet": "list", "ICollection": "list", "IEnumerable": "list",
 			"IReadOnlyList": "list", "IReadOnlyCollection": "list", "IQueryable": "list",
 			"Dictionary": "map", "IDictionary": "map", "IReadOnlyDictionary": "map", "Type": "class",
 			"Action": "function", "Func": "function", "Predicate": "function", "Delegate": "function",

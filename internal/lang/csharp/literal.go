@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -112,11 +113,11 @@ func elementOf(collection *ir.Node) *ir.Node {
 
 // fill lowers an initialiser as the stores and calls that it stands for.
 func (l *lowerer) fill(object, element *ir.Node, initialiser syntax.Node) (steps []*ir.Node) {
-	for _, part := range initialiser.Named() {
+	for _, part := range values(initialiser) {
 		if part.Kind() != "assignment_expression" {
 			add := part.IR(ir.Call, "", part.IR(ir.Attr, "Add", object))
 			if part.Kind() == "initializer_expression" {
-				add.List = part.Map(l.expr)
+				add.List = mapValues(part, l.expr)
 			} else {
 				add.List = []*ir.Node{l.as(element, part)}
 			}
@@ -149,7 +150,7 @@ func (l *lowerer) array(typ *ir.Node, n syntax.Node) *ir.Node {
 	if typ != nil && len(typ.List) == 2 && len(n.Named()) == 0 {
 		return n.IRList(ir.Mapping)
 	}
-	return n.IRList(ir.Sequence, n.Map(func(part syntax.Node) *ir.Node {
+	return n.IRList(ir.Sequence, mapValues(n, func(part syntax.Node) *ir.Node {
 		if part.Kind() == "range_expression" {
 			return part.IR(ir.Spread, "", l.expr(last(part)))
 		}
@@ -175,4 +176,16 @@ func (l *lowerer) anonymous(n syntax.Node) *ir.Node {
 		}
 	}
 	return entries
+}
+
+// values lists the elements of an initialiser. Unlike any other, "this" is not a named node.
+func values(n syntax.Node) []syntax.Node {
+	return slices.DeleteFunc(slices.Collect(n.All()), func(part syntax.Node) bool { return !part.IsNamed() && part.Kind() != "this" })
+}
+
+func mapValues(n syntax.Node, lower func(syntax.Node) *ir.Node) (lowered []*ir.Node) {
+	for _, part := range values(n) {
+		lowered = append(lowered, lower(part))
+	}
+	return lowered
 }

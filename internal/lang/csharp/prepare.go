@@ -92,7 +92,7 @@ func holds(condition string, defined map[string]bool) bool {
 // extensionBlock names the class that stands for a block of extension members.
 const extensionBlock = "__extension"
 
-// modernise writes collection expressions as arrays, and extension blocks as classes.
+// modernise writes collection expressions as arrays and extension blocks as classes, and gives every type a body.
 func modernise(text []byte) []byte {
 	all := slices.Collect(tokens(text))
 	closing, edits := partners(all), map[int]string{}
@@ -102,6 +102,10 @@ func modernise(text []byte) []byte {
 			edits[i], edits[closing[i]] = " new[]{", "}"
 		case t.is("extension") && (all[i+1].is("(") || all[i+1].is("<")) && (before.is("{") || before.is("}") || before.is(";")):
 			edits[i] = "class " + extensionBlock
+		case t.is("class") || t.is("struct") || t.is("interface"):
+			if end := i + slices.IndexFunc(all[i:], func(t token) bool { return t.is("{") || t.is(";") }); end > i && all[end].is(";") && declaresType(before, t) {
+				edits[end] = "{}"
+			}
 		}
 	}
 	if len(edits) == 0 {

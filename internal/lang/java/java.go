@@ -6,6 +6,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lang/kotlin"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
 )
 
@@ -14,6 +15,7 @@ var Language = &lang.Language{
 	Name:           "java",
 	Extension:      ".java",
 	Lower:          lower,
+	Dialect:        kotlin.Dialect,
 	Comments:       lang.SlashComments,
 	Skim:           skim,
 	TypeCandidates: typeCandidates,
@@ -26,6 +28,7 @@ var Language = &lang.Language{
 			"String": "string", "CharSequence": "string", "char": "string", "boolean": "bool", "Boolean": "bool",
 			"int": "number", "long": "number", "Integer": "number", "Long": "number", "double": "number",
 			"[]": "list", "List": "list", "Set": "list", "Collection": "list", "Iterable": "list", "Map": "map", "Class": "class",
+			"func": "function",
 		},
 		CatchAll: []string{"java.lang.Throwable", "java.lang.Exception", "java.lang.RuntimeException"},
 	},
@@ -85,7 +88,7 @@ func typeCandidates(file *ir.File, name string) []string {
 		switch {
 		case n.Op != ir.Import:
 		case n.Text == name:
-			return []string{n.A.Text + "." + name}
+			return []string{n.A.Text + "." + n.B.Text}
 		case n.Text == "*":
 			candidates = append(candidates, n.A.Text+"."+name)
 		}

@@ -12,7 +12,7 @@ import (
 // Lower lowers a file, fails the test unless its IR is valid, and also returns its statements as printed.
 func Lower(t *testing.T, language *lang.Language, name, text string) (*ir.File, string) {
 	t.Helper()
-	file, err := language.Lower(name, []byte(text))
+	file, err := language.LowerFile(name, []byte(text))
 	if err == nil {
 		err = ir.Validate(file)
 	}

@@ -54,6 +54,9 @@ func (n Node) Role() string {
 // Line is the one-based line on which the node starts.
 func (n Node) Line() int32 { return int32(n.raw().row) + 1 }
 
+// IsNamed is false of keywords and punctuation.
+func (n Node) IsNamed() bool { return n.raw().named }
+
 // HasError reports whether the node is, or holds, a syntax error.
 func (n Node) HasError() bool { return n.raw().hasError }
 

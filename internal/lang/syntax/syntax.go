@@ -16,7 +16,6 @@ import (
 
 	_ "github.com/smacker/go-tree-sitter/csharp"                // Links the grammar.
 	_ "github.com/smacker/go-tree-sitter/java"                  // Links the runtime and the grammar.
-	_ "github.com/smacker/go-tree-sitter/kotlin"                // Links the grammar.
 	_ "github.com/smacker/go-tree-sitter/php"                   // Links the grammar.
 	_ "github.com/smacker/go-tree-sitter/python"                // Links the grammar.
 	_ "github.com/smacker/go-tree-sitter/ruby"                  // Links the grammar.
@@ -40,7 +39,6 @@ var (
 	Ruby   = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_ruby()) })
 	PHP    = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_php()) })
 	CSharp = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_c_sharp()) })
-	Kotlin = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_kotlin()) })
 	// TSX reads JavaScript too. It lacks only TypeScript's casts in angle brackets.
 	TSX        = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_tsx()) })
 	TypeScript = sync.OnceValue(func() *Grammar { return load(C.tree_sitter_typescript()) })

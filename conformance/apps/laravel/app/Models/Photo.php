@@ -1,0 +1,7 @@
+<?php
+
+namespace App\Models;
+
+class Photo extends \Illuminate\Database\Eloquent\Model
+{
+}

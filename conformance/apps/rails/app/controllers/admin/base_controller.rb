@@ -1,0 +1,5 @@
+module Admin
+  class BaseController < ApplicationController
+    include Managed
+  end
+end

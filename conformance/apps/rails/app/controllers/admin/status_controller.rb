@@ -1,0 +1,3 @@
+class Admin::StatusController < ActionController::Base
+  def show = render(plain: "handler-ran")
+end
