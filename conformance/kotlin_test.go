@@ -37,7 +37,7 @@ func TestKotlin(t *testing.T) {
 	t.Run("spring", func(t *testing.T) {
 		run := inOneJVM(t, "spring-kotlin")
 		checkWithMutants(t, "spring-kotlin", func(t *testing.T, dir, work string) oracle.Observation {
-			_, classes := compile(t, "spring-kotlin", work, dir)
+			_, classes := compile(t, "spring-kotlin", work, glob(t, dir, "src/main/*")...)
 			return run(t, work, probe.Sources{Dir: dir, Main: "example.Application", Classes: classes})
 		})
 	})

@@ -232,7 +232,7 @@ func defaultName(class string) string {
 
 func (c *Container) addFactories(class *eval.Class) {
 	for _, fn := range c.Methods(class) {
-		if a := c.Finder.OnMethod(class, fn, c.def.Factories...); a != nil && fn.Decl.Result != nil {
+		if a := c.Finder.OnMethod(class, fn, c.def.Factories...); a != nil && fn.Decl.Flags&ir.Constructor == 0 {
 			c.factories = append(c.factories, &Bean{Name: cmp.Or(firstText(a.Values("value", "name")), fn.Decl.Name), Class: class, factory: fn})
 		}
 	}
@@ -292,5 +292,30 @@ func (c *Container) typeOf(b *Bean) *eval.Class {
 	if b.factory == nil {
 		return b.Class
 	}
+	if b.factory.Decl.Result == nil {
+		return c.inferredType(b)
+	}
 	return c.m.AsClass(c.m.TypeIn(b.factory.Class().Scope(), b.factory.Decl.Result))
+}
+
+// inferredType runs a factory that declares no type. In a summary one class may be both a builder
+// and what it builds, so the product counts only as the interface that its class implements.
+func (c *Container) inferredType(b *Bean) *eval.Class {
+	class := c.m.AsClass(c.m.TypeNamed(b.Class.Scope(), "Object"))
+	if b.producing || c.When(b) == logic.False {
+		return class
+	}
+	c.m.Each(c.Instance(b), func(v eval.Value) eval.Value {
+		if o, ok := v.(*eval.Object); ok {
+			class = o.Class
+		}
+		return v
+	})
+	order := c.m.Order(class)
+	if bases := class.Decl.Bases; class.Library() && len(bases) > 0 {
+		if i := slices.IndexFunc(order, func(base *eval.Class) bool { return base.Decl.Name == bases[len(bases)-1].Text }); i >= 0 {
+			return order[i]
+		}
+	}
+	return class
 }

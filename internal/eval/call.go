@@ -246,6 +246,10 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	if m.extensible && !m.InRequest() {
 		m.ran[fn.Decl] = true
 	}
+	var result Value = Nil{}
+	if m.givesUnit(fn) {
+		result = unit
+	}
 	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line, call: true}
 	m.noteHandingOn(fn, args)
 	m.frame = f
@@ -259,7 +263,6 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	if fn.Decl.Flags&ir.Damaged != 0 {
 		m.broken("")
 	}
-	var result Value = Nil{}
 	if fn.Decl.Flags&ir.Generator != 0 {
 		list := m.NewList()
 		result, f.yield = list, func(_, v Value) { m.push(list, v) }

@@ -67,6 +67,9 @@ func (m *Machine) yieldsToExtension(method *Func, name string, args Args) bool {
 			return false
 		}
 		for i, arg := range args.Positional[:min(len(args.Positional), len(fn.Decl.Params)-1)] {
+			if method.scope.file.Dialect && i < len(method.Decl.Params) && m.fit(method, method.Decl.Params[i], arg) < 0 {
+				return true
+			}
 			if kindOf(arg) == "object" && !isFunction(arg) && m.fit(fn, fn.Decl.Params[i+1], arg) > 0 {
 				return true
 			}

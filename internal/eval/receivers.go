@@ -11,6 +11,17 @@ import (
 
 // This file runs the code of a dialect, in which lambdas have receivers and statements have values.
 
+// unit is the value of code that has none to give. It is not absent, so what waits for an absent value does not run.
+var unit Value = True
+
+// givesUnit reports whether a function that ends with no value gives unit.
+func (m *Machine) givesUnit(fn *Func) bool {
+	if fn.scope.file.Dialect {
+		return fn.Decl.Name == "" || fn.Decl.Result != nil && fn.Decl.Result.Text == "void"
+	}
+	return m.frame.scope.file.Dialect && fn.Decl.Result != nil && fn.Decl.Result.Text == "void"
+}
+
 // evalInDialect evaluates the nodes that mean more there, and returns nil for the rest.
 func (m *Machine) evalInDialect(n *ir.Node) (v Value) {
 	scope := m.frame.scope
@@ -37,9 +48,12 @@ func (m *Machine) evalInDialect(n *ir.Node) (v Value) {
 	case ir.Assign:
 		return m.storeInDialect(n)
 	case ir.If:
-		return m.branch(m.test(n.A), func() Value { return m.evalOr(n.B) }, func() Value { return m.evalOr(n.C) })
+		v = m.branch(m.test(n.A), func() Value { return m.evalOr(n.B) }, func() Value { return m.evalOr(n.C) })
+		if n.C == nil {
+			return unit
+		}
 	case ir.Block:
-		v = Nil{}
+		v = unit
 		if last := len(n.List) - 1; last >= 0 {
 			m.within(n.Text == ir.Scoped, func() {
 				m.execAll(n.List[:last])
@@ -50,7 +64,7 @@ func (m *Machine) evalInDialect(n *ir.Node) (v Value) {
 	default:
 		if n.Op > ir.Block {
 			m.exec(n)
-			return Nil{}
+			return unit
 		}
 	}
 	return v

@@ -228,8 +228,9 @@ func (m *Machine) likeConstructor(name string, typ Value, args Args) Value {
 	if fn := m.topLevelFunction(name, args); fn != nil && (!declared || m.constructor(class, args) == nil && fn != m.frame.scope.fn) {
 		return m.callFunc(fn, nil, args)
 	}
-	if len(args.Positional) == 1 && isFunction(args.At(0)) && (!declared || class.Decl.Flags&ir.Interface != 0) {
-		return args.At(0)
+	// Where the type cannot be seen, a lambda with no parameters is more likely to configure a builder.
+	if fn, ok := args.At(0).(*Func); ok && len(args.Positional) == 1 && (declared && class.Decl.Flags&ir.Interface != 0 || !declared && len(fn.Decl.Params) > 0) {
+		return fn
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package scan
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,7 +108,44 @@ func (s *scanner) modules() (modules []*module) {
 			}
 		}
 	}
+	s.addImported(modules)
 	return modules
+}
+
+var importedPackage = regexp.MustCompile(`(?m)^import\s+(?:static\s+)?([\w.]+)\.[\w*]`)
+
+// addImported gives each module those whose packages it imports, since a build script may name them in ways that are not followed.
+func (s *scanner) addImported(modules []*module) {
+	holders, imported := map[string][]*module{}, map[*module][]*module{}
+	for _, m := range modules {
+		for _, file := range m.own {
+			if name := s.files.Outline(file).Package; !slices.Contains(holders[name], m) {
+				holders[name] = append(holders[name], m)
+			}
+		}
+	}
+	for _, m := range modules {
+		for _, file := range m.own {
+			text, _ := s.files.Tree.Read(file) // A file that cannot be read is reported when it is loaded.
+			for _, match := range importedPackage.FindAllSubmatch(text, -1) {
+				if used := holders[string(match[1])]; !slices.Contains(used, m) {
+					imported[m] = append(imported[m], used...)
+				}
+			}
+		}
+	}
+	for _, m := range modules {
+		for reached, i := []*module{m}, 0; i < len(reached); i++ {
+			if !slices.Contains(m.whole, reached[i].own[0]) {
+				m.whole = append(m.whole, reached[i].own...)
+			}
+			for _, used := range imported[reached[i]] {
+				if !slices.Contains(reached, used) {
+					reached = append(reached, used)
+				}
+			}
+		}
+	}
 }
 
 func (s *scanner) projects() (modules []*module) {

@@ -140,7 +140,8 @@ func (t *Tree) leftOut(parent, name string, siblings []fs.DirEntry) bool {
 	case "tests", "testdata":
 		return !inMain && (!has("apps.py") || !has("migrations"))
 	}
-	return strings.HasPrefix(name, ".")
+	// Gradle names a source set of tests after its platform or kind.
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "Test") && path.Base(parent) == "src" && has("kotlin")
 }
 
 var buildFiles = []string{"pom.xml", "build.gradle", "build.gradle.kts", "package.json", "setup.py", "pyproject.toml"}

@@ -3,6 +3,7 @@ package kotlin
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 )
@@ -123,6 +124,15 @@ func (c *class) elements() {
 		c.Methods = append(c.Methods, element)
 	}
 	c.primary, c.Fields = nil, nil
+	// Unlike in Java, a running program sees an annotation that does not say otherwise.
+	policy := "RUNTIME"
+	for _, meta := range c.Annotations {
+		if simple(meta.Name) == "Retention" && !strings.Contains(meta.Source, policy) {
+			policy = "CLASS"
+		}
+	}
+	given := []*ir.Node{nodeAt(c.Line, ir.Keyword, "value", nodeAt(c.Line, ir.Str, policy))}
+	c.Annotations = append(c.Annotations, &ir.Annotation{Name: "java.lang.annotation.Retention", Line: c.Line, Args: given})
 }
 
 func (c *class) ensurePrimary() {
@@ -180,7 +190,7 @@ func (p *parser) classBody(c *class) {
 		return
 	}
 	outer := p.context
-	p.className, p.function, p.beforeBody = c.Name, nil, false
+	p.function, p.beforeBody, p.inBrackets = nil, false, false
 	limit := p.next().partner
 	for c.Flags&ir.Enum != 0 && !c.static && p.i < limit && !p.at(";") {
 		p.annotations()

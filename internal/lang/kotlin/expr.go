@@ -40,7 +40,7 @@ func (p *parser) level() int {
 	} else if t.is("!") && (p.peek(1).is("in") || p.peek(1).is("is")) {
 		level = namedCheck
 	}
-	if t.first && !slices.Contains([]int{disjunction, conjunction, elvis, cast}, level) {
+	if t.first && !p.inBrackets && !slices.Contains([]int{disjunction, conjunction, elvis, cast}, level) {
 		return 0
 	}
 	return level
@@ -157,7 +157,7 @@ func (p *parser) suffixed(value *ir.Node) *ir.Node {
 		item := method(value, "get")
 		p.list("]", func() { item.List = append(item.List, p.expression()) })
 		return item
-	case t.is("("):
+	case t.is("("), t.is("{") && !p.beforeBody:
 		return p.calling(p.node(ir.Attr, "invoke", value))
 	}
 	return nil

@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -19,6 +20,9 @@ func (p *parser) parameters(declared func(v *ir.Var, isProperty bool)) (params [
 		}
 		if v.Name, v.Line, v.Type = p.name(), p.line(), p.typed(); slices.Contains(m.words, "vararg") {
 			v.Gather = ir.RestPositional
+		}
+		if declared != nil && v.Type == nil {
+			panic(fault{})
 		}
 		if p.accept("=") {
 			v.Value = receiving(p.expression(), v.Type)
@@ -71,9 +75,27 @@ func (p *parser) functionOf(m modifiers, local bool) *ir.Func {
 		if len(reified) > 0 {
 			p.reified = reified
 		}
+		if f.Result == nil && !p.at("=") {
+			f.Result = p.node(ir.Type, "void")
+		}
 		f.Body = p.functionBody()
 	})
+	if f.Result == nil {
+		f.Result = evident(f.Body.List[0].A)
+	}
 	return f
+}
+
+// evident is the type of an expression that shows it, or nil.
+func evident(value *ir.Node) *ir.Node {
+	if value == nil {
+		return nil
+	} else if value.Op == ir.New {
+		return value.A
+	} else if name := map[ir.Op]string{ir.Str: "String", ir.Template: "String", ir.Bool: "boolean", ir.Num: "int"}[value.Op]; name != "" {
+		return nodeAt(value.Line, ir.Type, name)
+	}
+	return nil
 }
 
 func extend(f *ir.Func, receiver *ir.Node) {
@@ -149,6 +171,7 @@ func (p *parser) property(c *class, m modifiers) {
 	p.constraints()
 	start := p.i
 	v.Value = p.initialValue(v.Type)
+	v.Type = cmp.Or(v.Type, evident(v.Value), p.node(ir.Type, "Object"))
 	if slices.ContainsFunc(p.tokens[start:p.i], func(t token) bool { return t.kind == text && len(c.passing) > 0 || slices.Contains(c.passing, t.text) }) {
 		c.initialise(store(v.Line, name, v.Value))
 		v.Value = nil

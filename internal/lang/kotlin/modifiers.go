@@ -31,7 +31,7 @@ func (p *parser) modifiers() (m modifiers) {
 			p.i++
 		case t.is("context") && after.is("(") && (afterModifier[p.peek(after.partner-p.i+1).text] || modifierWords[p.peek(after.partner-p.i+1).text]) && p.function == nil:
 			p.i = after.partner + 1
-		case t.kind == word && modifierWords[t.text] && (after.isName() && (!after.first || p.function == nil) || afterModifier[after.text] && (!after.first || p.function == nil)):
+		case t.kind == word && modifierWords[t.text] && p.mayBeModified(after):
 			m.flags, m.words = m.flags|modifierFlags[t.text], append(m.words, p.next().text)
 		default:
 			if m.flags&ir.Private == 0 {
@@ -40,6 +40,14 @@ func (p *parser) modifiers() (m modifiers) {
 			return m
 		}
 	}
+}
+
+// mayBeModified tells whether a token shows the word before it to be a modifier. Among statements, such a word may be a variable.
+func (p *parser) mayBeModified(t token) bool {
+	if p.function == nil || p.inBrackets {
+		return t.isName() || afterModifier[t.text]
+	}
+	return !t.first && (afterModifier[t.text] || modifierWords[t.text])
 }
 
 func (p *parser) annotations() (all []*ir.Annotation) {

@@ -28,13 +28,14 @@ type context struct {
 	depth int
 	// function is the innermost function or lambda.
 	function *function
-	// className is that of the innermost class, and reified lists the type parameters that the code can ask about.
-	className string
-	reified   []string
+	// reified lists the type parameters that the code can ask about.
+	reified []string
 	// loop is the label of the innermost loop.
 	loop string
 	// beforeBody is true where a brace starts the body of a class, and no lambda.
 	beforeBody bool
+	// inBrackets is true where the end of a line ends no expression.
+	inBrackets bool
 }
 
 type function struct {
@@ -97,14 +98,14 @@ func (p *parser) skip() { p.i = min(max(p.i, p.peek(0).partner)+1, len(p.tokens)
 
 // list reads items that commas part, up to and including a closing token.
 func (p *parser) list(closing string, item func()) {
-	outer := p.beforeBody
-	p.beforeBody = false
+	outer := p.context
+	p.beforeBody, p.inBrackets = false, true
 	for !p.accept(closing) {
 		if item(); !p.at(closing) {
 			p.expect(",")
 		}
 	}
-	p.beforeBody = outer
+	p.context = outer
 }
 
 // deeper counts a level of nesting, until its result is called.

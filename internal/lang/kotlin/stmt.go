@@ -13,15 +13,13 @@ import (
 func (p *parser) body() *ir.Node {
 	open := p.peek(0)
 	p.expect("{")
-	outer := p.beforeBody
-	p.beforeBody = false
-	steps := p.statements(open.partner)
-	p.beforeBody = outer
-	return block(open.line, steps...)
+	return block(open.line, p.statements(open.partner)...)
 }
 
 // statements reads up to and including the brace at limit.
 func (p *parser) statements(limit int) (steps []*ir.Node) {
+	outer := p.context
+	p.beforeBody, p.inBrackets = false, false
 	for p.i < limit {
 		if p.accept(";") {
 			continue
@@ -36,7 +34,7 @@ func (p *parser) statements(limit int) (steps []*ir.Node) {
 		})
 		steps = append(steps, step)
 	}
-	p.i = limit
+	p.i, p.context = limit, outer
 	p.accept("}")
 	return steps
 }
@@ -187,7 +185,8 @@ func (p *parser) when() *ir.Node {
 		p.expect(")")
 	}
 	p.expect("{")
-	made.List = append(made.List, p.node(ir.Nil, ""))
+	defer func(outer bool) { p.inBrackets = outer }(p.inBrackets)
+	p.inBrackets, made.List = false, append(made.List, p.node(ir.Nil, ""))
 	for rest := &made.List[len(made.List)-1]; !p.accept("}"); p.accept(";") {
 		arm := nodeAt(p.peek(0).line, ir.If, "", p.whenTest(subject))
 		if p.accept("if") {
@@ -265,6 +264,7 @@ func (p *parser) jump(keyword token) *ir.Node {
 	if levels > 0 {
 		made.Text = ir.Outward + strconv.Itoa(levels)
 	}
+	made.A = block(made.Line) // Its value is that of no expression.
 	if t := p.peek(0); !t.first && (t.kind == quoted || !afterExpression[t.text]) {
 		made.A = p.expression()
 	}

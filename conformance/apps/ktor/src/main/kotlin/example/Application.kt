@@ -62,6 +62,7 @@ fun Route.api() = route("/api") {
             val roles = call.principal<JWTPrincipal>()!!.payload.getClaim("roles").asList(String::class.java)
             if ("editor" in roles) call.respondText(RAN) else call.respondText("no", status = HttpStatusCode.Forbidden)
         }
+        authenticate(TOKEN, optional = true) { get("/still-closed") { call.respondText(RAN) } }
         // Nested providers are alternatives, unless they are required.
         authenticate("admin-token") { get("/either") { call.respondText(RAN) } }
         authenticate("admin-token", strategy = AuthenticationStrategy.Required) { get("/both") { call.respondText(RAN) } }

@@ -28,7 +28,7 @@ enum class Rank { ADMIN, MANAGER }
 open class Security(@param:Value("\${shop.preview:false}") private val preview: Boolean) {
     @Bean
     @Order(1)
-    open fun internal(http: HttpSecurity): SecurityFilterChain = http
+    open fun internal(http: HttpSecurity) = http
         .securityMatcher("/internal/**")
         .csrf { it.disable() }
         .httpBasic { }
