@@ -58,6 +58,8 @@ type Bean struct {
 	// Class is the component's class, or that which holds the factory method.
 	Class   *eval.Class
 	factory *eval.Func
+	// inferred is the type of what a factory makes, if it declares none.
+	inferred *eval.Class
 	// when is the condition under which the bean exists, once it has been worked out.
 	when     *logic.Formula
 	instance eval.Value
@@ -99,6 +101,13 @@ func (c *Container) Start() {
 	for _, class := range c.configurations {
 		if followed[class] {
 			c.addFactories(class)
+		}
+	}
+	// This comes before any bean is made, since a factory cannot run while its owner is half built.
+	for _, b := range c.factories {
+		if b.factory.Decl.Result == nil {
+			b.inferred = c.inferredType(b)
+			clear(c.byType)
 		}
 	}
 }
@@ -293,7 +302,7 @@ func (c *Container) typeOf(b *Bean) *eval.Class {
 		return b.Class
 	}
 	if b.factory.Decl.Result == nil {
-		return c.inferredType(b)
+		return cmp.Or(b.inferred, c.m.AsClass(c.m.TypeNamed(b.Class.Scope(), "Object")))
 	}
 	return c.m.AsClass(c.m.TypeIn(b.factory.Class().Scope(), b.factory.Decl.Result))
 }
@@ -301,8 +310,8 @@ func (c *Container) typeOf(b *Bean) *eval.Class {
 // inferredType runs a factory that declares no type. In a summary one class may be both a builder
 // and what it builds, so the product counts only as the interface that its class implements.
 func (c *Container) inferredType(b *Bean) *eval.Class {
-	class := c.m.AsClass(c.m.TypeNamed(b.Class.Scope(), "Object"))
-	if b.producing || c.When(b) == logic.False {
+	class := c.typeOf(b)
+	if c.When(b) == logic.False {
 		return class
 	}
 	c.m.Each(c.Instance(b), func(v eval.Value) eval.Value {

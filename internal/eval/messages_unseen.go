@@ -190,6 +190,9 @@ func (m *Machine) mayIdentifyBy(q *Opaque, bare string, v Value) bool {
 		return false
 	}
 	return mayBe(v, func(v Value) bool {
+		if joined, ok := v.(*Map); ok { // It holds the conditions on another table.
+			return slices.ContainsFunc(joined.entries.values, func(v Value) bool { return IsUnknown(v) && m.taintOf(v, 0)&FromCredential != 0 })
+		}
 		o, unknown := v.(*Opaque)
 		switch {
 		case !unknown:

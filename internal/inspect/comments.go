@@ -30,13 +30,19 @@ func withoutComments(name string, text []byte) ([]byte, error) {
 	switch extension := strings.ToLower(path.Ext(name)); extension {
 	case ".java":
 		return syntax.Java().WithoutComments(text)
+	case ".cs":
+		return syntax.CSharp().WithoutComments(text)
+	case ".php":
+		return syntax.PHP().WithoutComments(text)
+	case ".rb":
+		return syntax.Ruby().WithoutComments(text)
 	case ".py":
 		return syntax.Python().WithoutComments(text)
 	case ".ts", ".mts", ".cts":
 		return syntax.TypeScript().WithoutComments(text)
 	case ".js", ".jsx", ".tsx", ".mjs", ".cjs":
 		return syntax.TSX().WithoutComments(text)
-	case ".go", ".mod", ".gradle", ".json":
+	case ".go", ".mod", ".gradle", ".kt", ".kts", ".json":
 		return []byte(drop(slashComment(), string(text))), nil
 	case ".yaml", ".yml", ".properties", ".toml", ".ini", ".cfg":
 		return []byte(drop(hashComment(), string(text))), nil

@@ -17,6 +17,9 @@ func (l *lowerer) as(typ *ir.Node, n syntax.Node) *ir.Node {
 	case "", syntax.ErrorKind:
 		return n.IR(ir.Broken, "")
 	case "identifier":
+		if nameOf(n) == "" { // The parser made it up to get past an error.
+			return n.IR(ir.Broken, "")
+		}
 		return n.IR(ir.Name, nameOf(n))
 	case "this":
 		return n.IR(ir.This, "")

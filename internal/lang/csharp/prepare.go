@@ -96,9 +96,9 @@ const extensionBlock = "__extension"
 func modernise(text []byte) []byte {
 	all := slices.Collect(tokens(text))
 	closing, edits := partners(all), map[int]string{}
-	for i := 1; i < len(all)-1; i++ {
-		switch t, before := all[i], all[i-1]; {
-		case t.is("[") && closing[i] > 0 && closing[i] < len(all)-1 && startsValue(all[:i], t) && bytes.ContainsAny(all[closing[i]+1].text[:1], ";,)]}:."):
+	for i := range len(all) - 1 {
+		switch t, before := all[i], all[max(i-1, 0)]; {
+		case t.is("[") && i > 0 && closing[i] > 0 && closing[i] < len(all)-1 && startsValue(all[:i], t) && bytes.ContainsAny(all[closing[i]+1].text[:1], ";,)]}:."):
 			edits[i], edits[closing[i]] = " new[]{", "}"
 		case t.is("extension") && (all[i+1].is("(") || all[i+1].is("<")) && (before.is("{") || before.is("}") || before.is(";")):
 			edits[i] = "class " + extensionBlock

@@ -46,11 +46,7 @@ var cases = [][2]string{
 }
 
 func TestLower(t *testing.T) {
-	for _, c := range cases {
-		if file, got := langtest.Lower(t, Language, "f.py", c[0]); got != c[1] || file.Broken != nil {
-			t.Errorf("%s:\n got %s %v\nwant %s", c[0], got, file.Broken, c[1])
-		}
-	}
+	langtest.Cases(t, Language, "f.py", cases)
 }
 
 func TestSignature(t *testing.T) {

@@ -1,0 +1,33 @@
+package csharp
+
+import (
+	"testing"
+
+	"github.com/whocan-dev/whocan/internal/lang/langtest"
+)
+
+func TestLower(t *testing.T) {
+	langtest.Cases(t, Language, "f.cs", [][2]string{
+		{`class A : B; class C { object F() => new[] { this }; }`, `(class A (type B)) (class C (func F (block (return (sequence (this))))))`},
+		{`class C { string[] F() => ["a", .. b]; }`, `(class C (func F (block (return (sequence "a" (spread b))))))`},
+		{`class C { bool F(object a) => a is not null and string; }`, `(class C (func F (declare a (type object)) (block (return (and (not (binary == a (nil))) (is a (type string)))))))`},
+		{`class C {
+#if DEBUG
+[Open]
+#endif
+void F() {} }`, `(class C (func F (block (block))))`},
+	})
+}
+
+func TestDamageIsMarked(t *testing.T) {
+	langtest.Damage(t, Language, "f.cs", `namespace Shop;
+[guard("a")]
+public class Books(IStore store) : Base {
+    [guard, HttpGet("{id}")]
+    public async Task<Book> Show(int id) {
+        if (!guard(User)) return Forbid();
+        return await work($"a{id}");
+    }
+}
+`)
+}
