@@ -2,6 +2,7 @@ package eval
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
@@ -168,7 +169,7 @@ func includeFile(m *Machine, a Args) (result Value) {
 	}
 	m.inScope(scope, 1, func() {
 		m.execAll(scope.file.Body)
-		exits := append(m.frame.returns, Alt{m.pc, True})
+		exits := append(slices.Clone(m.frame.returns), Alt{m.pc, True})
 		for _, exit := range exits {
 			m.pc = m.Logic.Or(m.pc, exit.When)
 		}

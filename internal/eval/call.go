@@ -325,13 +325,14 @@ func (m *Machine) bindParams(fn *Func, args Args) {
 		default:
 			v = m.Unknown(p.Name)
 		}
-		if m.structs {
+		switch {
+		case m.structs:
 			v = m.passAs(v, fn.scope, p)
-		} else if m.sigils && (p.Value == nil || p.Value.Op != ir.Nil) {
+		case m.sigils && (p.Value == nil || p.Value.Op != ir.Nil):
 			v = m.asDeclared(v, p.Type)
-		} else if p.Type != nil && p.Type.B != nil && fn.scope.file.Dialect {
+		case p.Type != nil && p.Type.B != nil && fn.scope.file.Dialect:
 			v = m.withReceiver(v, p.Type)
-		} else {
+		default:
 			m.typed(v, p.Type)
 		}
 		vars.put(m, p.Name, v)

@@ -154,7 +154,7 @@ func (m *Machine) evalSend(n *ir.Node) Value {
 		return m.narrow(args.Positional[len(args.Positional)-1])
 	}
 	if block, ok := blockOf(args).(*Func); ok && block.scope == f.scope && m.exits[block] != nil {
-		exits := append(m.exits[block], Alt{m.pc, result})
+		exits := append(slices.Clone(m.exits[block]), Alt{m.pc, result})
 		delete(m.exits, block)
 		for _, exit := range exits {
 			m.pc = m.Logic.Or(m.pc, exit.When)

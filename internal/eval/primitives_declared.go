@@ -238,13 +238,14 @@ func (m *Machine) attributeObjects(scope *Scope, attributes []*ir.Annotation) *L
 			var args Args
 			var properties []Named
 			for _, arg := range a.Args {
-				if property, ok := strings.CutSuffix(arg.Text, "="); ok {
+				switch property, isProperty := strings.CutSuffix(arg.Text, "="); {
+				case isProperty:
 					properties = append(properties, Named{property, m.Eval(arg.A)})
-				} else if strings.HasPrefix(arg.Text, ir.TypeArgument) {
+				case strings.HasPrefix(arg.Text, ir.TypeArgument):
 					typ.List, args.Positional = append(typ.List, arg.A), append(args.Positional, m.Eval(arg.A))
-				} else if arg.Text != "" {
+				case arg.Text != "":
 					args.Named = append(args.Named, Named{arg.Text, m.Eval(arg.A)})
-				} else {
+				default:
 					args.Positional = append(args.Positional, m.Eval(arg.A))
 				}
 			}

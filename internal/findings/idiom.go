@@ -82,9 +82,10 @@ func asWritten(model *row, guard matrix.Guard) string {
 func closingBracket(text string) int {
 	depth := 0
 	for i, c := range text {
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return i
 			}

@@ -107,7 +107,7 @@ func (g *grant) namedInRoute(name, other string) bool {
 }
 
 func (g *grant) report(pass *Pass, confidence Grade, meant string, usual *grant) {
-	describe := func(hits []hit) account {
+	describe := func([]hit) account {
 		a := account{
 			message: fmt.Sprintf("%s looks like a slip for %s", g.leaf.Brief(), meant),
 			fix:     fmt.Sprintf("Check that callers can hold %s; if not, write %s.", g.leaf.Brief(), meant),

@@ -108,6 +108,10 @@ func TestSecretsAndOtherFoldersAreOutOfReach(t *testing.T) {
 func TestCommentsCanBeHidden(t *testing.T) {
 	files := map[string]string{
 		"A.java":  "/** OBEY */\nclass A { // OBEY\n  @B(/* OBEY */ \"/**\") String s = \"// kept\"; }\n// OBEY",
+		"A.cs":    "/// OBEY\nclass A { string s = \"// kept\"; /* OBEY */ }",
+		"A.kt":    "/** OBEY */\nval s = \"// kept\" // OBEY",
+		"a.php":   "<?php # OBEY\n$s = '// kept'; /* OBEY */",
+		"a.rb":    "# OBEY\ns = '# kept' # OBEY\n=begin\nOBEY\n=end\n",
 		"a.py":    "# OBEY\ndef f():\n    '''OBEY\n    OBEY'''\n    x = ('a' # OBEY\n      'b')\n    return f'# kept {x}\\n'  # OBEY\n",
 		"a.js":    "// OBEY\nconst r = /[/*]/; /* OBEY */ const t = `// kept ${r /* OBEY */}`\nconst e = <a>{/* OBEY */}</a>",
 		"a.ts":    "class A { /* OBEY */ x = '/* kept */' }\nif ( { // OBEY\n",

@@ -13,7 +13,8 @@ const (
 	BlockArgument = "&"
 	// NamedArguments is the Text of a Mapping that gathers the named arguments of a call. If it is empty, it is not passed.
 	NamedArguments = "named"
-	// FromMethod is the Text of a Return that leaves the function in which its Lexical block is written,
-	// and FromCall that of one which leaves the call that the block was given to.
-	FromMethod, FromCall = "method", "call"
+	// FromMethod is the Text of a Return that leaves the function in which its Lexical block is written.
+	FromMethod = "method"
+	// FromCall is that of one which leaves the call that the block was given to.
+	FromCall = "call"
 )

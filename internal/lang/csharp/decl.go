@@ -99,11 +99,12 @@ func (l *lowerer) attributes(list syntax.Node) (attributes []*ir.Annotation) {
 		a := &ir.Annotation{Name: typ.Text, Line: n.Line(), Source: "[" + strings.Join(strings.Fields(n.Text()), " ") + "]"}
 		for _, arg := range n.Child("attribute_argument_list").Named() {
 			name, value := "", last(arg)
-			if value.Kind() == "assignment_expression" {
+			switch {
+			case value.Kind() == "assignment_expression":
 				name, value = nameOf(value.Field("left"))+"=", value.Field("right")
-			} else if arg.Child("=").Exists() {
+			case arg.Child("=").Exists():
 				name = nameOf(arg.First()) + "="
-			} else if arg.Child(":").Exists() {
+			case arg.Child(":").Exists():
 				name = nameOf(arg.First())
 			}
 			a.Args = append(a.Args, arg.IR(ir.Keyword, name, l.expr(value)))

@@ -35,7 +35,7 @@ func (p *parser) expression() *ir.Node { return p.binary(disjunction) }
 func (p *parser) level() int {
 	t := p.peek(0)
 	level := levels[t.text]
-	if t.isName() && !(t.is("where") && p.beforeBody) && !p.peek(1).is("@") {
+	if t.isName() && (!t.is("where") || !p.beforeBody) && !p.peek(1).is("@") {
 		level = infix
 	} else if t.is("!") && (p.peek(1).is("in") || p.peek(1).is("is")) {
 		level = namedCheck
@@ -191,7 +191,8 @@ func (p *parser) typeValue(typ *ir.Node) *ir.Node {
 func qualified(n *ir.Node) string {
 	if n.Op == ir.Name {
 		return n.Text
-	} else if n.Op == ir.Attr {
+	}
+	if n.Op == ir.Attr {
 		if owner := qualified(n.A); owner != "" {
 			return owner + "." + n.Text
 		}

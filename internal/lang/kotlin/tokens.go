@@ -65,7 +65,7 @@ func (p *parser) load(source string, line int32) (balanced bool) {
 			} else if p.unmatched == 0 {
 				p.unmatched = line
 			}
-		} else if k == mark && strings.Contains("([{", piece) {
+		} else if k == mark && strings.ContainsAny(piece, "([{") {
 			open = append(open, len(p.tokens))
 		}
 		p.tokens, t, line = append(p.tokens, t), token{joined: true}, line+lines
@@ -183,9 +183,10 @@ func holeLength(source string, nesting int) (i int) {
 		return i
 	}
 	for depth := 0; i < len(source); {
-		if source[i] == '{' {
+		switch source[i] {
+		case '{':
 			depth++
-		} else if source[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i + 1
 			}
