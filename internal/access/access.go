@@ -184,8 +184,10 @@ func (r Requirement) Brief() string {
 }
 
 func (r Requirement) operand(of Kind) string {
-	if len(r.parts) > 0 && r.kind != of {
-		return "(" + r.Brief() + ")"
+	brief := r.Brief()
+	// Several unknown parts read as one.
+	if len(r.parts) > 0 && r.kind != of && brief != "unknown" {
+		return "(" + brief + ")"
 	}
-	return r.Brief()
+	return brief
 }

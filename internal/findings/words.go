@@ -144,6 +144,9 @@ func nameOf(route string) (n routeName) {
 
 func meaningOf(e *matrix.Endpoint, route string) (m meaning) {
 	name, action := nameOf(route), wordsOf(e.Action)
+	if slices.Equal(action, []string{"invoke"}) { // A controller with one action is named after it.
+		action = wordsOf(e.Controller)
+	}
 	verbs := slices.Concat(name.last, action)
 	m.destroys = e.Method == http.MethodDelete || destroying.in(name.last) || e.Method != http.MethodGet && destroying.in(action)
 	switch e.Method {
@@ -194,6 +197,8 @@ func (n routeName) forSigningIn(action []string, m meaning) bool {
 	switch {
 	case capability.in(n.parameters) && !m.administrative && !m.critical:
 		return true
+	case slices.Equal(n.last, []string{"authenticate"}):
+		return true
 	case n.addressed, managing.in(n.all) && !signIn.in(n.last), m.critical:
 		return false
 	case m.administrative:
@@ -205,6 +210,8 @@ func (n routeName) forSigningIn(action []string, m meaning) bool {
 func (n routeName) forVisitors(e *matrix.Endpoint, m meaning) bool {
 	switch {
 	case declared.in(n.all), declared.in(wordsOf(e.Controller)), n.named == 0 && len(n.parameters) == 0:
+		return true
+	case !n.addressed && !m.destroys && slices.Equal(n.last, []string{"ping"}) && n.named <= 2:
 		return true
 	case m.changes:
 		// A POST to a webhook delivers an event. One to the collection of webhooks adds one.
