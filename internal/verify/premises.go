@@ -128,7 +128,9 @@ func (r *run) sendConfirmed(ctx context.Context, trials []*trial, renewed *calle
 			r.renewOrLose(ctx, c, "its token expired")
 		}
 	}
-	r.send(ctx, trials)
+	first, rest := probesFirst(trials)
+	r.send(ctx, first)
+	r.send(ctx, rest)
 	refusals := make([][]*trial, len(r.callers))
 	for _, t := range trials {
 		if c := t.caller; c.probe == nil && t.showsSession() {
@@ -171,9 +173,24 @@ func (r *run) renewOrLose(ctx context.Context, c *caller, problem string) {
 	}
 }
 
+// probesFirst picks a likely probe for each caller who has none, so that it can be sent before other requests use up a short session.
+func probesFirst(trials []*trial) (first, rest []*trial) {
+	picked := map[*caller]bool{}
+	for _, t := range trials {
+		if c := t.caller; c.probe == nil && !picked[c] && t.isGuardedRead() {
+			picked[c], first = true, append(first, t)
+		} else {
+			rest = append(rest, t)
+		}
+	}
+	return first, rest
+}
+
+func (t *trial) isGuardedRead() bool { return t.Allow && !t.public && t.stage() == reads }
+
 // showsSession reports whether a trial can serve as a probe: it is a read that the caller got and the anonymous caller did not.
 func (t *trial) showsSession() bool {
-	return t.Allow && !t.public && t.answer.kind == served && t.stage() == reads && t.group.trials[0].answer.kind.refuses()
+	return t.isGuardedRead() && t.answer.kind == served && t.group.trials[0].answer.kind.refuses()
 }
 
 func (r *run) checkAgain(ctx context.Context) {
