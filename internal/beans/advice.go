@@ -1,6 +1,8 @@
 package beans
 
 import (
+	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,7 +45,7 @@ func (c *Container) advise(a eval.Args) eval.Value {
 
 // AdviceFor lists the advice that may run before a method of a class, in order.
 func (c *Container) AdviceFor(class *eval.Class, method *eval.Func) []Advice {
-	if len(c.Advice) == 0 || method.Library() || method.Decl.Flags&(ir.Private|ir.Static|ir.Final) != 0 {
+	if len(c.Advice) == 0 || method.Library() || !c.Overridable(method) {
 		return nil
 	}
 	found, ok := c.advised[advised{class, method}]
@@ -155,4 +157,23 @@ func (s pointcutScope) Pointcut(name string) (string, pointcut.Scope) {
 		}
 	}
 	return "", nil
+}
+
+var buildFile = regexp.MustCompile(`(^|/)pom\.xml$|\.gradle(\.kts)?$|\.versions\.toml$`)
+
+// Overridable reports whether a proxy can stand in for a method. In a dialect, the build may open those of a class that is annotated or derived.
+func (c *Container) Overridable(method *eval.Func) bool {
+	class := method.Class()
+	if method.Decl.Flags&(ir.Private|ir.Static|ir.Final) != ir.Final {
+		return method.Decl.Flags&(ir.Private|ir.Static) == 0
+	} else if !c.m.Program.Language.InDialect(class.At(0).File) || len(class.Decl.Annotations)+len(class.Decl.Bases) == 0 {
+		return false
+	}
+	if c.opened == nil {
+		files := slices.DeleteFunc(slices.Clone(c.m.Program.Tree.Files), func(file string) bool { return !buildFile.MatchString(file) })
+		c.opened = new(len(c.m.Program.Containing(files, func(text []byte) bool {
+			return slices.ContainsFunc(c.def.OpenedBy, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
+		})) > 0)
+	}
+	return *c.opened
 }

@@ -191,6 +191,13 @@ func (m *Machine) callFunc(fn *Func, this Value, args Args) Value {
 	if fn.Decl.Flags&ir.Async != 0 && m.InRequest() && m.prototypes {
 		return m.promising(func() Value { return m.runFunc(fn, this, args) })
 	}
+	if effect := m.frame.effect; fn.Decl.Flags&ir.Async != 0 && m.declared && m.InRequest() && effect != nil && effect.Op == ir.Call && effect.A.Text == fn.Decl.Name {
+		// Nothing awaits this call, so what it raises stops nobody.
+		for _, exit := range m.Catching(func() { m.runFunc(fn, this, args) }) {
+			m.Resume(exit.When, func() {})
+		}
+		return Nil{}
+	}
 	if m.mayVerify(fn, args) {
 		return m.callVerifier(fn, args, func() Value { return m.runFunc(fn, this, args) })
 	}

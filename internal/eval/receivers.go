@@ -39,11 +39,13 @@ func (m *Machine) evalInDialect(n *ir.Node) (v Value) {
 	case ir.Attr:
 		owner := m.Eval(n.A)
 		m.frame.line = n.Line
-		return m.current(m.eachPresent(owner, func(owner Value) Value {
-			if v := m.property(owner, n.Text); v != nil {
-				return v
-			}
-			return m.theInstance(m.Attr(owner, n.Text))
+		return m.current(m.evenAbsent(owner, m.extensionFor(Nil{}, n.Text, Args{}, ir.Getter), Args{}, func(owner Value) Value {
+			return m.eachPresent(owner, func(owner Value) Value {
+				if v := m.property(owner, n.Text); v != nil {
+					return v
+				}
+				return m.theInstance(m.Attr(owner, n.Text))
+			})
 		}))
 	case ir.Assign:
 		return m.storeInDialect(n)

@@ -194,7 +194,7 @@ func (m *Machine) callInDialect(callee *ir.Node, target Value, args Args) Value 
 		} else if class, ok := target.(*Class); ok && m.topLevelFunction(name, args) == nil {
 			target = m.theInstance(class)
 		}
-		return m.invoke(target, name, args)
+		return m.evenAbsent(target, m.extensionFor(Nil{}, name, args, 0), args, func(present Value) Value { return m.invoke(present, name, args) })
 	}
 	for _, r := range m.receivers(scope) {
 		_, isClass := r.(*Class)
@@ -220,6 +220,19 @@ func (m *Machine) callInDialect(callee *ir.Node, target Value, args Args) Value 
 		}
 	}
 	return m.callBare(name, args)
+}
+
+// evenAbsent calls an extension, if there is one, where a receiver is absent, since that need not fail. Elsewhere it calls otherwise.
+func (m *Machine) evenAbsent(receiver Value, extension *Func, args Args, otherwise func(Value) Value) Value {
+	if _, mixed := receiver.(*Choice); !mixed || extension == nil {
+		return otherwise(receiver)
+	}
+	return m.Each(receiver, func(v Value) Value {
+		if v == (Nil{}) {
+			return m.callFunc(extension, m.instanceFor(extension), args.prepend(v))
+		}
+		return otherwise(v)
+	})
 }
 
 // likeConstructor calls a function that is named as a type is, or gives the lambda that implements an interface. Otherwise it returns nil.

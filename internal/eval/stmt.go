@@ -7,6 +7,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // A loopState gathers the paths that have left a loop or one of its rounds.
@@ -336,7 +337,9 @@ func (m *Machine) catches(catch *ir.Node, exception Value, last bool) logic.Form
 		}
 		for _, typ := range types {
 			name := typeName(typ.Value)
-			fits = fits || slices.Contains(m.protocol.CatchAll, name) || name == typeName(exception) || class != nil && m.Extends(class, name)
+			// A type that the language imports by itself may be known only by its simple name.
+			all := slices.ContainsFunc(m.protocol.CatchAll, func(known string) bool { return known == name || m.declared && program.SimpleName(known) == name })
+			fits = fits || all || name == typeName(exception) || class != nil && m.Extends(class, name)
 		}
 	}
 	return formula(fits)

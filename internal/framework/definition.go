@@ -129,6 +129,8 @@ type Components struct {
 	// Implicit makes every concrete class a component, which is made when something asks for it.
 	// Only the fields that are final or annotated are then injected.
 	Implicit bool `json:"implicit"`
+	// OpenedBy are texts by which a build file shows that the methods of a dialect's components are not final, whatever they say.
+	OpenedBy []string `json:"opened_by"`
 	// PerRequest marks the classes that are made for each request, so that their other fields start empty.
 	PerRequest []string `json:"per_request"`
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/whocan-dev/whocan/internal/beans"
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/framework"
-	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
@@ -157,7 +156,7 @@ func (g *annotatedGuards) apply(t *trial, instance eval.Value, class *eval.Class
 			guard.Underlying, guard.Description = a.Decl.Source, "The application's own annotation, which stands for "+a.Decl.Source
 		}
 		if enabled != logic.False {
-			reason = unreachable(method, proxied)
+			reason = g.unreachable(method, proxied)
 		}
 		if settled[a] = true; reason != "" || enabled == logic.False {
 			if reason != "" && !g.container.WasRead(a) {
@@ -201,11 +200,11 @@ func (f family) state(m *eval.Machine, a *eval.Annotation) (enabled logic.Formul
 }
 
 // unreachable says why a container cannot put a guard in front of a method, or returns "".
-func unreachable(method *eval.Func, proxied bool) string {
+func (g *annotatedGuards) unreachable(method *eval.Func, proxied bool) string {
 	switch {
 	case !proxied:
 		return "the container does not make this object, so no proxy stands in front of it"
-	case method.Decl.Flags&(ir.Final|ir.Private|ir.Static) != 0:
+	case !g.container.Overridable(method):
 		return "a proxy cannot intercept a final, private or static method"
 	}
 	return ""

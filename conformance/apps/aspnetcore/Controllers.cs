@@ -44,6 +44,22 @@ public class OrdersController(IAuthorizationService authorization) : ApiBase
         return Ok("handler-ran");
     }
 
+    [HttpPost("hold")]
+    public string Hold()
+    {
+        _ = DemandAsync();
+        return "handler-ran";
+    }
+
+    private async Task DemandAsync()
+    {
+        if (!User.IsInRole("admin"))
+        {
+            throw new System.UnauthorizedAccessException();
+        }
+        await Task.Yield();
+    }
+
     [NonAction]
     public string Helper() => "handler-ran";
 }

@@ -19,6 +19,7 @@ builder.Services.AddAuthorization(options =>
 builder.Services.AddControllers(options => options.Filters.Add<DeletionFilter>());
 
 var app = builder.Build();
+app.UseRouting();
 app.UseAuthentication();
 app.UseAuthorization();
 app.Use(async (context, next) =>
@@ -40,4 +41,6 @@ app.MapStock();
 
 app.MapControllers();
 app.MapAreaControllerRoute("office", "Office", "office/{controller}/{action}");
+app.UseEndpoints(_ => { });
+app.Use((HttpContext context, RequestDelegate next) => context.User.IsInRole("admin") ? next(context) : Results.StatusCode(403).ExecuteAsync(context));
 app.Run();

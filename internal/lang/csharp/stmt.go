@@ -97,7 +97,12 @@ func (l *lowerer) effect(n syntax.Node) *ir.Node {
 	if n.Kind() == "assignment_expression" && n.Field("left").Text() == "_" {
 		n = n.Field("right")
 	}
-	return l.expr(n)
+	made := l.expr(n)
+	// A query runs only when its result is read.
+	if made.Op == ir.Call && made.A.Op == ir.Attr && slices.Contains([]string{"Select", "SelectMany", "Where"}, made.A.Text) {
+		return made.A.A
+	}
+	return made
 }
 
 // operand is the child that follows a keyword, which "this" is although it has no name.

@@ -13,6 +13,8 @@ type class struct {
 	*ir.Class
 	// static is true where members need no instance, and top where they stand outside any class.
 	static, top bool
+	// open is true of a class that says that it may be extended. A proxy of any other needs a plugin that opens all of it.
+	open bool
 	// primary is the constructor in the header, and passing names those of its parameters that are no properties.
 	primary *ir.Func
 	passing []string
@@ -56,6 +58,9 @@ func (p *parser) member(c *class, damage ir.Flags) {
 	}
 	switch {
 	case p.at("fun"):
+		if c.open && !slices.ContainsFunc(m.words, func(word string) bool { return opening[word] }) {
+			m.flags |= ir.Final
+		}
 		f := p.functionOf(m, false)
 		if c.Methods = append(c.Methods, f); c.top || f.Flags&ir.Extension != 0 {
 			p.outline.Extensions = append(p.outline.Extensions, f.Name)
@@ -92,6 +97,7 @@ func (p *parser) class(m modifiers) *ir.Class {
 	if p.outline.Types = append(p.outline.Types, c.Name); keyword == "interface" {
 		c.Flags |= ir.Interface | ir.Abstract
 	}
+	c.open = keyword == "class" && slices.ContainsFunc(m.words, func(word string) bool { return opening[word] })
 	p.typeParameters()
 	p.primaryConstructor(c)
 	p.supertypes(c)

@@ -19,6 +19,7 @@ var (
 		"private": ir.Private, "abstract": ir.Abstract, "sealed": ir.Abstract, "const": ir.Static, "enum": ir.Enum,
 		"annotation": ir.AnnotationType | ir.Interface | ir.Abstract,
 	}
+	opening       = set("open abstract override")
 	afterModifier = set("class interface object fun val var typealias @")
 )
 

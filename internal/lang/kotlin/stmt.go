@@ -81,7 +81,11 @@ func (p *parser) statement() *ir.Node {
 	switch line := p.peek(0).line; {
 	case p.accept("val"), p.accept("var"):
 		target := p.target()
+		delegated := p.at("by")
 		value := p.initialValue(target.B)
+		if delegated && value.Op == ir.Call && value.A.Text == "lazy" {
+			value = p.node(ir.Opaque, "") // It may never be computed.
+		}
 		if target.Op != ir.Declare && value != nil {
 			return nodeAt(line, ir.Assign, "", target, value)
 		}

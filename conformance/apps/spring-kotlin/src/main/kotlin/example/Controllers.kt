@@ -58,6 +58,11 @@ open class OrderController(private val rights: Rights) : OrderApi {
         return RAN
     }
 
+    // The build has no plugin that opens this, so the proxy cannot guard it.
+    @PostMapping("/{id}/copy")
+    @ForManagers
+    fun copy() = RAN
+
     companion object {
         const val ADMIN = "ROLE_ADMIN"
     }
