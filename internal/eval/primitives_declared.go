@@ -22,7 +22,7 @@ func declaredPrimitives() map[string]Primitive {
 			if pattern == nil {
 				return nil
 			}
-			return listOf(m, m.classesIn(m.Program.Containing(m.Program.Paths, pattern.Match)))
+			return listOf(m, m.classesIn(m.Program.Containing(m.Program.Paths, program.Matching(pattern))))
 		}),
 		"functionsCalling": each(functionsCalling),
 		// extensionsOf lists the service's functions that extend a class.

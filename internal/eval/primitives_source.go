@@ -1,5 +1,7 @@
 package eval
 
+import "github.com/whocan-dev/whocan/internal/program"
+
 // sourcePrimitives let a summary ask what the service's code says in places that no request leads to.
 func sourcePrimitives() map[string]Primitive {
 	return map[string]Primitive{"sourceMatches": each(sourceMatches)}
@@ -12,7 +14,7 @@ func sourceMatches(m *Machine, a Args) Value {
 		return nil
 	}
 	var found []Value
-	for _, file := range m.Program.Containing(m.Program.Under(m.Program.Root()), pattern.Match) {
+	for _, file := range m.Program.Containing(m.Program.Under(m.Program.Root()), program.Matching(pattern)) {
 		text, err := m.Program.Tree.Read(file)
 		if err != nil {
 			return nil

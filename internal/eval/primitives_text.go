@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/whocan-dev/whocan/internal/logic"
 )
@@ -167,9 +168,16 @@ func compileRegex(pattern Value) *regexp.Regexp {
 	if !ok {
 		return nil
 	}
-	re, _ := regexp.Compile(strings.ReplaceAll(text, `\Z`, `\z`))
-	return re
+	re, ok := compiled.Load(text)
+	if !ok {
+		made, _ := regexp.Compile(strings.ReplaceAll(text, `\Z`, `\z`))
+		re, _ = compiled.LoadOrStore(text, made)
+	}
+	return re.(*regexp.Regexp)
 }
+
+// compiled holds each pattern that compileRegex has seen, as nil if it is not valid.
+var compiled sync.Map
 
 // regexTest makes a primitive that tests its first argument against the pattern in its second.
 func regexTest(before, after string) Primitive {

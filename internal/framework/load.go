@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/whocan-dev/whocan/frameworks"
 )
 
@@ -75,19 +77,23 @@ func builtIn() ([]*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	var files []*File
-	for _, entry := range entries {
+	files := make([]*File, len(entries))
+	var group errgroup.Group
+	for i, entry := range entries {
 		d := &Definition{ID: idOf(entry.Name())}
-		data, err := frameworks.Files.ReadFile(entry.Name())
-		if err == nil {
-			err = json.Unmarshal(data, d)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the built-in definition %s is damaged: %w", d.ID, err)
-		}
-		files = append(files, &File{Definition: d})
+		files[i] = &File{Definition: d}
+		group.Go(func() error {
+			data, err := frameworks.Files.ReadFile(entry.Name())
+			if err == nil {
+				err = json.Unmarshal(data, d)
+			}
+			if err != nil {
+				return fmt.Errorf("the built-in definition %s is damaged: %w", d.ID, err)
+			}
+			return nil
+		})
 	}
-	return files, nil
+	return files, group.Wait()
 }
 
 // FilesIn lists the definitions in a folder, in order. A folder with none is an error.

@@ -129,6 +129,10 @@ func wildcard(pattern, name, star string) bool {
 	if !strings.Contains(pattern, "*") && !strings.Contains(pattern, "..") || pattern == "*" {
 		return pattern == name || pattern == "*"
 	}
+	fixed, _, _ := strings.Cut(pattern, "*")
+	if fixed, _, _ = strings.Cut(fixed, ".."); !strings.HasPrefix(name, fixed) {
+		return false
+	}
 	expression := strings.NewReplacer(`\.\.`, `\.(?:[^.]+\.)*`, `\*`, star).Replace(regexp.QuoteMeta(pattern))
 	matches, _ := regexp.MatchString("^"+expression+"$", name) // What is not UTF-8 names nothing.
 	return matches

@@ -33,7 +33,7 @@ func (s *scanner) hostedBy(d *framework.Definition) error {
 	if len(marked) == 0 {
 		return nil
 	}
-	starting := s.files.Containing(marked, anyOf(hosted.Applications).Match)
+	starting := s.files.Containing(marked, program.Matching(anyOf(hosted.Applications)))
 	if len(starting) == 0 {
 		starting = marked // The code that starts them is elsewhere.
 	}

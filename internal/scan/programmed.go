@@ -97,7 +97,7 @@ func (p *programmedScan) rootOf(module, near string) string {
 // unlaunched finds projects by their settings files or, with none, by the route files that no other includes.
 func (p *programmedScan) unlaunched() (projects []project) {
 	assignment := regexp.MustCompile(`(?m)^\s*` + regexp.QuoteMeta(p.SettingsMarker) + `\s*=\s*["']([\w.]+)["']`)
-	for _, file := range p.files.Containing(p.files.Under("."), assignment.Match) {
+	for _, file := range p.files.Containing(p.files.Under("."), program.Matching(assignment)) {
 		text, _ := p.files.Tree.Read(file) // It was read a moment ago.
 		root := p.rootOf(string(assignment.FindSubmatch(text)[1]), path.Dir(file))
 		if root != "" && !slices.ContainsFunc(projects, func(other project) bool { return other.root == root }) {

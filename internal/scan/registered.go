@@ -69,11 +69,11 @@ func (s *scanner) registered() error {
 		return nil
 	}
 	r.makesApplication, r.makesRoutes = anyOf(r.Applications), anyOf(slices.Concat(r.Applications, r.Routers))
-	routing := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed.MatchString), r.makesRoutes.Match)
+	routing := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed.MatchString), program.Matching(r.makesRoutes))
 	for _, file := range routing {
 		r.routing[file] = true
 	}
-	creators := s.files.Containing(routing, r.makesApplication.Match)
+	creators := s.files.Containing(routing, program.Matching(r.makesApplication))
 	s.files.Prefetch(routing...)
 	for _, withExamples := range []bool{false, true} {
 		r.creators = slices.DeleteFunc(slices.Clone(creators), func(file string) bool { return examples.MatchString(file) != withExamples })
