@@ -174,10 +174,12 @@ func (r Requirement) Brief() string {
 		for i, p := range r.parts {
 			words[i] = p.operand(r.kind)
 		}
-		if r.kind == KindAll {
-			return strings.Join(slices.Compact(words), " and ")
+		if words = slices.Compact(words); len(words) == 1 {
+			return r.parts[0].Brief()
+		} else if r.kind == KindAll {
+			return strings.Join(words, " and ")
 		}
-		return strings.Join(slices.Compact(words), " or ")
+		return strings.Join(words, " or ")
 	default:
 		return "unknown"
 	}

@@ -26,6 +26,7 @@ func TestVerdicts(t *testing.T) {
 		{"nested", access.All(access.Any(a, b), read), "authenticated and permission(read) and (role(A) or role(B))", access.LevelRestricted, false},
 		{"all keeps the known part", access.All(unknown, signedIn), "authenticated and unknown", access.LevelAuthenticated, true},
 		{"all keeps a role", access.All(unknown, a), "authenticated and role(A) and unknown", access.LevelRestricted, true},
+		{"parts that read alike", access.Any(access.All(signedIn, unknown), access.All(signedIn, access.Unknown("other"))), "authenticated and unknown", access.LevelAuthenticated, true},
 		{"public adds nothing", access.All(access.Public(), unknown), "unknown", access.LevelUnknown, false},
 		{"any with unknown", access.Any(a, unknown), "role(A) or unknown", access.LevelUnknown, false},
 		{"public beats unknown", access.Any(access.Public(), unknown), "public", access.LevelPublic, false},

@@ -37,7 +37,9 @@ func findHandlerMismatches(pass *Pass) {
 			var model *row
 			var strength float64
 			for _, other := range others {
-				if likeness := sameWork(r, other, len(others)); likeness > strength && other.Requirement.Stricter(r.Requirement) {
+				// What is stricter only by an unknown part may be the same.
+				stricter := other.Requirement.Stricter(r.Requirement) && demand(other) != demand(r)
+				if likeness := sameWork(r, other, len(others)); likeness > strength && stricter {
 					model, strength = other, likeness
 				}
 			}
