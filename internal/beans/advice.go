@@ -1,7 +1,6 @@
 package beans
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/pointcut"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // Advice is code that a container runs before the methods of its components that a pointcut selects.
@@ -163,17 +163,17 @@ var buildFile = regexp.MustCompile(`(^|/)pom\.xml$|\.gradle(\.kts)?$|\.versions\
 
 // Overridable reports whether a proxy can stand in for a method. In a dialect, the build may open those of a class that is annotated or derived.
 func (c *Container) Overridable(method *eval.Func) bool {
-	class := method.Class()
-	if method.Decl.Flags&(ir.Private|ir.Static|ir.Final) != ir.Final {
-		return method.Decl.Flags&(ir.Private|ir.Static) == 0
-	} else if !c.m.Program.Language.InDialect(class.At(0).File) || len(class.Decl.Annotations)+len(class.Decl.Bases) == 0 {
+	switch class := method.Class(); {
+	case method.Decl.Flags&(ir.Private|ir.Static) != 0:
+		return false
+	case method.Decl.Flags&ir.Final == 0:
+		return true
+	case !c.m.Program.Language.InDialect(class.At(0).File), len(class.Decl.Annotations)+len(class.Decl.Bases) == 0:
 		return false
 	}
 	if c.opened == nil {
 		files := slices.DeleteFunc(slices.Clone(c.m.Program.Tree.Files), func(file string) bool { return !buildFile.MatchString(file) })
-		c.opened = new(len(c.m.Program.Containing(files, func(text []byte) bool {
-			return slices.ContainsFunc(c.def.OpenedBy, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
-		})) > 0)
+		c.opened = new(len(c.m.Program.Containing(files, program.Mentioning(c.def.OpenedBy...))) > 0)
 	}
 	return *c.opened
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
+	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // MakeFillers makes the components that may add, at start-up, to a collection which the
@@ -23,9 +24,7 @@ func (c *Container) MakeFillers(ruleFiles []string) {
 	candidates := slices.DeleteFunc(annotation.Files(p, c.def.Stereotypes...), func(file string) bool {
 		return !slices.Contains(starting, file) && len(p.Outline(file).Supertypes) == 0
 	})
-	for _, class := range c.ClassesIn(p.Containing(candidates, func(text []byte) bool {
-		return slices.ContainsFunc(holders, func(name string) bool { return bytes.Contains(text, []byte(name)) })
-	})) {
+	for _, class := range c.ClassesIn(p.Containing(candidates, program.Mentioning(holders...))) {
 		if bean := c.Component(class); bean != nil && c.When(bean) != logic.False {
 			c.Instance(bean)
 		}

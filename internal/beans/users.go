@@ -1,7 +1,6 @@
 package beans
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/eval"
@@ -17,9 +16,7 @@ func (c *Container) runUsers(a eval.Args) eval.Value {
 		names = append(names, a.Text(i))
 	}
 	p := c.m.Program
-	for _, class := range c.ClassesIn(p.Containing(p.Paths, func(text []byte) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(text, []byte(name)) })
-	})) {
+	for _, class := range c.ClassesIn(p.Containing(p.Paths, program.Mentioning(names...))) {
 		for _, fn := range outermostUsers(class, names) {
 			// A factory method has run as such, if its conditions hold.
 			if c.Finder.First(class, fn.Decl.Annotations, c.def.Factories...) == nil {

@@ -175,8 +175,7 @@ func functionsCalling(m *Machine, a Args) Value {
 		return nil
 	}
 	name, found := regexp.MustCompile("^(?:"+a.Text(0)+")$"), m.NewList()
-	prefix, _ := mention.LiteralPrefix()
-	for _, file := range m.Program.LoadAll(m.Program.Containing(m.Program.Paths, func(text []byte) bool { return bytes.Contains(text, []byte(prefix)) && mention.Match(text) })) {
+	for _, file := range m.Program.LoadAll(m.Program.Containing(m.Program.Paths, program.Matching(mention))) {
 		for _, class := range m.ClassesOf(file) {
 			for _, fn := range class.Methods() {
 				calls := false

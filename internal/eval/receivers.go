@@ -39,7 +39,7 @@ func (m *Machine) evalInDialect(n *ir.Node) (v Value) {
 	case ir.Attr:
 		owner := m.Eval(n.A)
 		m.frame.line = n.Line
-		return m.current(m.evenAbsent(owner, m.extensionFor(Nil{}, n.Text, Args{}, ir.Getter), Args{}, func(owner Value) Value {
+		return m.current(m.evenAbsent(owner, n.Text, Args{}, ir.Getter, func(owner Value) Value {
 			return m.eachPresent(owner, func(owner Value) Value {
 				if v := m.property(owner, n.Text); v != nil {
 					return v

@@ -194,7 +194,7 @@ func (m *Machine) callInDialect(callee *ir.Node, target Value, args Args) Value 
 		} else if class, ok := target.(*Class); ok && m.topLevelFunction(name, args) == nil {
 			target = m.theInstance(class)
 		}
-		return m.evenAbsent(target, m.extensionFor(Nil{}, name, args, 0), args, func(present Value) Value { return m.invoke(present, name, args) })
+		return m.evenAbsent(target, name, args, 0, func(present Value) Value { return m.invoke(present, name, args) })
 	}
 	for _, r := range m.receivers(scope) {
 		_, isClass := r.(*Class)
@@ -223,8 +223,12 @@ func (m *Machine) callInDialect(callee *ir.Node, target Value, args Args) Value 
 }
 
 // evenAbsent calls an extension, if there is one, where a receiver is absent, since that need not fail. Elsewhere it calls otherwise.
-func (m *Machine) evenAbsent(receiver Value, extension *Func, args Args, otherwise func(Value) Value) Value {
-	if _, mixed := receiver.(*Choice); !mixed || extension == nil {
+func (m *Machine) evenAbsent(receiver Value, name string, args Args, getter ir.Flags, otherwise func(Value) Value) Value {
+	var extension *Func
+	if _, mixed := receiver.(*Choice); mixed {
+		extension = m.extensionFor(Nil{}, name, args, getter)
+	}
+	if extension == nil {
 		return otherwise(receiver)
 	}
 	return m.Each(receiver, func(v Value) Value {

@@ -8,6 +8,13 @@ import (
 	"unicode/utf8"
 )
 
+// Mentioning returns a test of whether a text holds any of the words.
+func Mentioning(words ...string) func(text []byte) bool {
+	return func(text []byte) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+	}
+}
+
 // Matching returns a test that agrees with pattern.Match. It first looks for the words that a match
 // must hold, which is far quicker on whole files.
 func Matching(pattern *regexp.Regexp) func(text []byte) bool {

@@ -69,17 +69,16 @@ func (s *scanner) annotated(d *framework.Definition) error {
 // reportUnlisted names the files that declare routes in a way, or a language, that is not read.
 func (a *annotatedScan) reportUnlisted() {
 	routing := a.definition.Architecture.Routing.Annotated
-	mentions := func(name string) func([]byte) bool { return mentionsAny([]string{name}) }
-	registering := a.files.Containing(a.files.Under("."), mentionsAny(routing.Unlisted))
+	registering := a.files.Containing(a.files.Under("."), program.Mentioning(routing.Unlisted...))
 	for _, name := range routing.Unlisted {
-		for _, file := range a.files.Containing(registering, mentions(name)) {
+		for _, file := range a.files.Containing(registering, program.Mentioning(name)) {
 			a.log.Add(matrix.Skipped, matrix.Location{File: file}, "Routes that are registered through %s are not listed.", name)
 		}
 	}
 	extensions := a.unreadableExtensions()
 	foreign := slices.DeleteFunc(slices.Clone(a.files.Tree.Files), func(file string) bool { return !slices.Contains(extensions, path.Ext(file)) })
 	for _, controller := range routing.Controllers {
-		for _, file := range a.files.Containing(foreign, mentions("@"+program.SimpleName(controller))) {
+		for _, file := range a.files.Containing(foreign, program.Mentioning("@"+program.SimpleName(controller))) {
 			a.log.Add(matrix.Skipped, matrix.Location{File: file}, "This controller's routes are not listed, since whocan cannot read its language.")
 		}
 	}
@@ -214,7 +213,7 @@ func (a *annotatedScan) holdingRules(paths []string) []string {
 	for _, d := range a.profile.Definitions {
 		types = append(types, d.Architecture.Security.Authorization.RuleTypes...)
 	}
-	return a.files.Containing(paths, mentionsAny(types))
+	return a.files.Containing(paths, program.Mentioning(types...))
 }
 
 func (a *annotatedScan) unreadableExtensions() (extensions []string) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/routes"
 )
 
@@ -260,9 +261,7 @@ func (r *registeredScan) above(root string, units []unit) (callers []unit) {
 		}
 	}
 	files := slices.DeleteFunc(r.files.Under(root), func(file string) bool { return len(names) == 0 || notServed.MatchString(file) })
-	for _, file := range r.files.Containing(files, func(text []byte) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(text, []byte(name)) })
-	}) {
+	for _, file := range r.files.Containing(files, program.Mentioning(names...)) {
 		// A name as common as New says little unless the file also names the package or module that declares it.
 		text, _ := r.files.Tree.Read(file) // It was read a moment ago.
 		near := slices.DeleteFunc(slices.Clone(units), func(u unit) bool {

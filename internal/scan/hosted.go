@@ -29,7 +29,7 @@ type module struct {
 
 func (s *scanner) hostedBy(d *framework.Definition) error {
 	hosted := d.Architecture.Routing.Hosted
-	marked := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed.MatchString), mentionsAny(hosted.Mentions))
+	marked := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed.MatchString), program.Mentioning(hosted.Mentions...))
 	if len(marked) == 0 {
 		return nil
 	}

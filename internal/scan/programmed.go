@@ -167,9 +167,7 @@ func (p *programmedScan) service(found project, sharing bool) error {
 		return d == p.definition || slices.ContainsFunc(d.Detection.Imports, m.Loaded)
 	}
 	// The route files, and most of what they import, will be needed.
-	p.files.Prefetch(p.files.Containing(p.files.Under(found.root), func(text []byte) bool {
-		return slices.ContainsFunc(p.Prefetch, func(word string) bool { return bytes.Contains(text, []byte(word)) })
-	})...)
+	p.files.Prefetch(p.files.Containing(p.files.Under(found.root), program.Mentioning(p.Prefetch...))...)
 	environment := newEnvironment(m, p.opts.Set)
 	var settings, urlconf eval.Value = eval.Nil{}, eval.Nil{}
 	if found.settings == "" {

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"bytes"
 	"slices"
 	"sync"
 
@@ -25,20 +24,14 @@ func mountsResources(d *framework.Definition) bool {
 
 // marked lists the files of a program that have one of a definition's telling annotations, and import its packages.
 func marked(p *program.Program, d *framework.Definition) []string {
-	return p.Containing(annotation.Files(p, d.Architecture.Routing.Annotated.Resources.Marks...), mentionsAny(d.Detection.Imports))
-}
-
-func mentionsAny(names []string) func([]byte) bool {
-	return func(text []byte) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(text, []byte(name)) })
-	}
+	return p.Containing(annotation.Files(p, d.Architecture.Routing.Annotated.Resources.Marks...), program.Mentioning(d.Detection.Imports...))
 }
 
 // resourceStarts lists the modules that have or serve resources, less those that a service, or another of them, includes.
 func (a *annotatedScan) resourceStarts(whole *program.Program) (starts []start) {
 	files := marked(whole, a.definition)
 	if len(files) > 0 || slices.ContainsFunc(whole.Paths, func(file string) bool { return a.dependsOn(a.project.Holding(file)) }) {
-		files = append(files, whole.Containing(whole.Paths, mentionsAny(a.definition.Architecture.Routing.Annotated.Resources.Starters))...)
+		files = append(files, whole.Containing(whole.Paths, program.Mentioning(a.definition.Architecture.Routing.Annotated.Resources.Starters...))...)
 	}
 	var modules []*build.Module
 	for _, file := range files {

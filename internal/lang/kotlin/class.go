@@ -58,7 +58,7 @@ func (p *parser) member(c *class, damage ir.Flags) {
 	}
 	switch {
 	case p.at("fun"):
-		if c.open && !slices.ContainsFunc(m.words, func(word string) bool { return opening[word] }) {
+		if c.open && !m.opens() {
 			m.flags |= ir.Final
 		}
 		f := p.functionOf(m, false)
@@ -97,7 +97,7 @@ func (p *parser) class(m modifiers) *ir.Class {
 	if p.outline.Types = append(p.outline.Types, c.Name); keyword == "interface" {
 		c.Flags |= ir.Interface | ir.Abstract
 	}
-	c.open = keyword == "class" && slices.ContainsFunc(m.words, func(word string) bool { return opening[word] })
+	c.open = keyword == "class" && m.opens()
 	p.typeParameters()
 	p.primaryConstructor(c)
 	p.supertypes(c)

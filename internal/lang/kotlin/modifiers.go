@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
@@ -10,6 +11,11 @@ type modifiers struct {
 	flags       ir.Flags
 	annotations []*ir.Annotation
 	words       []string
+}
+
+// opens reports whether what the modifiers stand before may be extended or overridden.
+func (m modifiers) opens() bool {
+	return slices.ContainsFunc(m.words, func(word string) bool { return opening[word] })
 }
 
 var (
