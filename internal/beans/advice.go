@@ -1,7 +1,6 @@
 package beans
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/pointcut"
-	"github.com/whocan-dev/whocan/internal/program"
 )
 
 // Advice is code that a container runs before the methods of its components that a pointcut selects.
@@ -159,8 +157,6 @@ func (s pointcutScope) Pointcut(name string) (string, pointcut.Scope) {
 	return "", nil
 }
 
-var buildFile = regexp.MustCompile(`(^|/)pom\.xml$|\.gradle(\.kts)?$|\.versions\.toml$`)
-
 // Overridable reports whether a proxy can stand in for a method. In a dialect, the build may open those of a class that is annotated or derived.
 func (c *Container) Overridable(method *eval.Func) bool {
 	switch class := method.Class(); {
@@ -171,9 +167,5 @@ func (c *Container) Overridable(method *eval.Func) bool {
 	case !c.m.Program.Language.InDialect(class.At(0).File), len(class.Decl.Annotations)+len(class.Decl.Bases) == 0:
 		return false
 	}
-	if c.opened == nil {
-		files := slices.DeleteFunc(slices.Clone(c.m.Program.Tree.Files), func(file string) bool { return !buildFile.MatchString(file) })
-		c.opened = new(len(c.m.Program.Containing(files, program.Mentioning(c.def.OpenedBy...))) > 0)
-	}
-	return *c.opened
+	return c.classPath.Applies(method.Class().At(0).File, c.def.OpenedBy)
 }

@@ -19,8 +19,6 @@ import (
 
 // A Container holds the components of one service.
 type Container struct {
-	// opened says, once it is known, whether the build opens final methods.
-	opened   *bool
 	Finder   *annotation.Finder
 	Settings *settings.Settings
 	// Files lists all the service's files, in any language.

@@ -212,13 +212,14 @@ type ClassPath struct {
 	// Modules starts with the module itself.
 	Modules []*Module
 
+	project      *Project
 	dependencies []string
 	versions     [][2]string
 }
 
 // ClassPathOf follows a module's dependencies on its siblings.
 func (p *Project) ClassPathOf(m *Module) *ClassPath {
-	c := &ClassPath{Modules: []*Module{m}}
+	c := &ClassPath{Modules: []*Module{m}, project: p}
 	type visit struct {
 		module   *Module
 		excluded []string
