@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -58,7 +59,12 @@ func Main() int {
 	defer stop()
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	return New(os.Stdout, os.Stderr).Run(ctx, os.Args[1:])
+	app, paced := New(os.Stdout, os.Stderr), sync.OnceFunc(paceCollector)
+	app.Scan = func(ctx context.Context, opts scan.Options) (*matrix.Result, error) {
+		paced()
+		return hypothesis.Scan(ctx, opts)
+	}
+	return app.Run(ctx, os.Args[1:])
 }
 
 // Run runs the command with arguments that exclude the program's name, and returns its exit status.

@@ -257,7 +257,9 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	if m.givesUnit(fn) {
 		result = unit
 	}
-	f := &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: fn.Decl.Line, call: true}
+	f := m.newFrame(scope, fn.Decl.Line)
+	defer m.release(f)
+	f.call = true
 	m.noteHandingOn(fn, args)
 	m.frame = f
 	entered, mark, tests, unset := m.pc, len(m.thrown), m.tests, m.unsetSettings
@@ -274,7 +276,7 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		list := m.NewList()
 		result, f.yield = list, func(_, v Value) { m.push(list, v) }
 	}
-	m.exec(fn.Decl.Body)
+	m.exec(fn.Decl.Body.Lowered())
 	if m.frame = f.parent; m.cut == f {
 		result, f.yield, m.tests = m.finishCut(f, entered, m.thrown[mark:], args.all()), nil, tests+1
 	}

@@ -45,20 +45,10 @@ func chainPrimitives() map[string]Primitive {
 	}
 }
 
-// walk visits a node and all below it, in the order of the source.
-func walk(n *ir.Node, visit func(*ir.Node)) {
-	if n != nil {
-		visit(n)
-		for _, child := range n.Children() {
-			walk(child, visit)
-		}
-	}
-}
-
 // passesOn reports whether code calls a variable, or its method, with no argument, or hands the variable to something that is given more.
 func passesOn(body *ir.Node, variable, method string) (passes bool) {
 	is := func(n *ir.Node) bool { return n.Op == ir.Name && n.Text == variable }
-	walk(body, func(n *ir.Node) {
+	body.Walk(func(n *ir.Node) {
 		switch {
 		case n.Op != ir.Call:
 		case method != "":
@@ -108,7 +98,7 @@ func (m *Machine) inside(handler Value, method string) (*Func, *Scope) {
 	for _, param := range fn.Decl.Params {
 		scope.vars.put(m, param.Name, Nil{})
 	}
-	walk(fn.Decl.Body, func(n *ir.Node) {
+	fn.Decl.Body.Walk(func(n *ir.Node) {
 		if n.Op == ir.Declare {
 			scope.vars.put(m, n.Text, Nil{})
 		}
@@ -136,7 +126,7 @@ func (m *Machine) handsTo(handler Value, method string) (callees []Value) {
 	if fn == nil {
 		return nil
 	}
-	walk(fn.Decl.Body, func(n *ir.Node) {
+	fn.Decl.Body.Walk(func(n *ir.Node) {
 		if n.Op != ir.Call || !slices.ContainsFunc(n.List, func(arg *ir.Node) bool { return isLocal(scope, arg) }) {
 			return
 		}
@@ -182,7 +172,7 @@ func (m *Machine) leastArguments(fn *Func, call *ir.Node) int {
 }
 
 func isLocal(scope *Scope, n *ir.Node) (local bool) {
-	walk(n, func(n *ir.Node) {
+	n.Walk(func(n *ir.Node) {
 		local = local || n.Op == ir.Name && (scope.vars.find(n.Text) >= 0 || n.Text == "arguments")
 	})
 	return local
@@ -260,9 +250,9 @@ func (m *Machine) findRouters(handler Value, method string, seen map[Value]bool,
 			callees = []Value{m.lookup(o, method)}
 		} else if fn, scope := m.inside(handler, method); fn != nil {
 			// A router may also be a variable of the package, or be wrapped anew for each request.
-			walk(fn.Decl.Body, func(n *ir.Node) {
+			fn.Decl.Body.Walk(func(n *ir.Node) {
 				if n.Op == ir.Call && (n.A.Text == method || method == "") && slices.ContainsFunc(n.List, func(arg *ir.Node) bool { return isLocal(scope, arg) }) {
-					walk(n.A, func(part *ir.Node) {
+					n.A.Walk(func(part *ir.Node) {
 						if v := m.peek(scope, part); m.Routes(v) && (method != "" || part == n.A) {
 							callees = append(callees, v)
 						}

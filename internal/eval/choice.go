@@ -11,7 +11,10 @@ func (m *Machine) merge(alts []Alt) Value {
 	if len(alts) == 1 {
 		return alts[0].Value
 	}
-	var merged []Alt
+	if !slices.ContainsFunc(alts, func(alt Alt) bool { return alt.Value != Nil{} }) {
+		return Nil{}
+	}
+	merged := make([]Alt, 0, 4)
 	for _, alt := range alts {
 		if choice, ok := alt.Value.(*Choice); ok {
 			for _, inner := range choice.Alts {
@@ -27,11 +30,11 @@ func (m *Machine) merge(alts []Alt) Value {
 	case len(merged) == 1:
 		return merged[0].Value
 	case len(merged) > maxAlts && m.bounded:
-		return m.collapse(merged)
+		return m.collapse(slices.Clone(merged))
 	case len(merged) > maxAlts:
-		return m.Unknown("a value with too many possibilities", &Choice{merged})
+		return m.Unknown("a value with too many possibilities", &Choice{slices.Clone(merged)})
 	}
-	return &Choice{merged}
+	return &Choice{slices.Clone(merged)}
 }
 
 // collapse makes one unknown value of too many alternatives, except that where it is Nil stays known.
@@ -114,7 +117,7 @@ func (m *Machine) narrow(v Value) Value {
 	if !ok {
 		return v
 	}
-	impossible := func(alt Alt) bool { return m.Logic.And(m.pc, alt.When) == logic.False }
+	impossible := func(alt Alt) bool { return !m.Logic.Meets(m.pc, alt.When) }
 	if !slices.ContainsFunc(choice.Alts, impossible) {
 		return v
 	}
@@ -128,7 +131,7 @@ func (m *Machine) Each(v Value, f func(Value) Value) Value {
 		return f(v)
 	}
 	start, end := m.pc, logic.False
-	results := make([]Alt, 0, len(choice.Alts))
+	results := make([]Alt, 0, 4)
 	for _, alt := range choice.Alts {
 		if m.pc = m.Logic.And(start, alt.When); m.pc != logic.False {
 			result := f(alt.Value)
@@ -142,20 +145,22 @@ func (m *Machine) Each(v Value, f func(Value) Value) Value {
 
 // branch runs then where a condition holds and otherwise elsewhere, and merges their values.
 func (m *Machine) branch(condition logic.Formula, then, otherwise func() Value) Value {
-	yes, no := m.Logic.And(m.pc, condition), m.Logic.Without(m.pc, condition)
-	switch {
-	case no == logic.False:
+	start, yes := m.pc, m.Logic.And(m.pc, condition)
+	switch yes {
+	case start:
 		return then()
-	case yes == logic.False:
+	case logic.False:
 		return otherwise()
 	}
+	no := m.Logic.Without(start, condition)
 	m.pc = yes
-	a := then()
-	yes, m.pc = m.pc, no
-	b := otherwise()
-	no = m.pc
-	m.pc = m.Logic.Or(yes, no)
-	return m.merge([]Alt{{yes, a}, {no, b}})
+	a := Alt{Value: then()}
+	a.When, m.pc = m.pc, no
+	b := Alt{Value: otherwise()}
+	if b.When, m.pc = m.pc, start; a.When != yes || b.When != no {
+		m.pc = m.Logic.Or(a.When, b.When)
+	}
+	return m.merge([]Alt{a, b})
 }
 
 // mayBe reports whether a value, or any of its alternatives, passes a test. Unlike where, it ignores the current path.
@@ -183,10 +188,10 @@ func (m *Machine) where(v Value, test func(Value) logic.Formula) logic.Formula {
 
 // simplify replaces a formula that the current path decides by a constant.
 func (m *Machine) simplify(f logic.Formula) logic.Formula {
-	switch m.Logic.And(m.pc, f) {
-	case logic.False:
+	switch {
+	case !m.Logic.Meets(m.pc, f):
 		return logic.False
-	case m.pc:
+	case m.Logic.Implies(m.pc, f):
 		return logic.True
 	}
 	return f

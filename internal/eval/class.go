@@ -54,6 +54,8 @@ type Class struct {
 	order   []*Class
 	methods map[string][]*Func
 	started bool
+	// embedded holds the embedded fields of a struct, once they have been asked for.
+	embedded []*ir.Var
 }
 
 // Library reports whether the class is not part of the scanned code.

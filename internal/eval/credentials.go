@@ -148,7 +148,7 @@ func find(m *Machine, a Args) Value {
 	if list, ok := a.At(0).(*List); m.InRequest() && (ok && list.epoch == 0 || m.taintOf(a.arg(0), 0)&^FromSetup == 0 && IsUnknown(a.arg(0))) {
 		record := m.Unknown("a record")
 		passes := m.Truth(m.Call(a.arg(1), With(record)))
-		owned := slices.ContainsFunc(m.Logic.Atoms(passes), func(id logic.Atom) bool { return m.Atom(id).Kind == Ownership })
+		owned := m.Logic.Mentions(passes, func(id logic.Atom) bool { return m.Atom(id).Kind == Ownership })
 		if record.Taint == FromCaller || owned {
 			// A test may compare the record with the caller on some paths, and with what an anonymous one sends on others.
 			whose := func() Value {

@@ -79,6 +79,7 @@ type Machine struct {
 	setupFuel                   int
 	requests                    int
 	undo                        []func()
+	spareFrames                 []*frame
 	atoms                       []Atom
 	named                       map[Atom]logic.Formula
 	undecided                   []Atom
@@ -216,7 +217,7 @@ func (m *Machine) Request(given logic.Formula, observer Observer, do func()) boo
 	outer := m.state
 	m.setupFuel = m.fuel
 	m.requests++
-	m.Logic.Forget(func(id logic.Atom) bool { return id <= 0 })
+	m.Logic.Forget()
 	m.atoms = append(m.atoms[:0], Atom{Kind: SignedIn})
 	clear(m.named)
 	clear(m.inputs)
@@ -266,6 +267,10 @@ func (m *Machine) Keep(condition logic.Formula) { m.pc = m.Logic.And(m.pc, condi
 
 // Under runs do on the paths where a condition holds, and then goes on with all that are left.
 func (m *Machine) Under(condition logic.Formula, do func()) {
+	if condition == logic.True && m.pc != logic.False {
+		do()
+		return
+	}
 	others := m.Logic.Without(m.pc, condition)
 	if m.Keep(condition); m.pc != logic.False {
 		do()
@@ -319,9 +324,8 @@ func (m *Machine) Site() matrix.Location {
 	return matrix.Location{}
 }
 
-// Stack lists the functions in progress, the innermost first.
-func (m *Machine) Stack() []*Func {
-	var stack []*Func
+// Stack adds to a list the functions in progress, the innermost first.
+func (m *Machine) Stack(stack []*Func) []*Func {
 	for f := m.frame; f != nil; f = f.parent {
 		if f.scope.fn != nil {
 			stack = append(stack, f.scope.fn)
@@ -332,9 +336,28 @@ func (m *Machine) Stack() []*Func {
 
 // inScope runs do in a frame of its own.
 func (m *Machine) inScope(scope *Scope, line int32, do func()) {
-	m.frame = &frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: line}
+	f := m.newFrame(scope, line)
+	m.frame = f
 	do()
-	m.frame = m.frame.parent
+	m.frame = f.parent
+	m.release(f)
+}
+
+// newFrame makes a frame above the current one. It is used again once it is released, so nothing may keep it past then.
+func (m *Machine) newFrame(scope *Scope, line int32) (f *frame) {
+	if last := len(m.spareFrames) - 1; last >= 0 {
+		f, m.spareFrames = m.spareFrames[last], m.spareFrames[:last]
+	} else {
+		f = new(frame)
+	}
+	*f = frame{parent: m.frame, scope: scope, depth: m.frame.depth + 1, line: line, returns: f.returns[:0]}
+	return f
+}
+
+func (m *Machine) release(f *frame) {
+	if f != m.cut && f != m.frame {
+		m.spareFrames = append(m.spareFrames, f)
+	}
 }
 
 func (m *Machine) force(v Value) Value {

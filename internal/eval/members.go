@@ -20,11 +20,15 @@ func (m *Machine) structField(c *Class, name string) (*Class, *ir.Var) {
 }
 
 // embedded lists the fields of a type whose members count as its own.
-func (m *Machine) embedded(c *Class) (fields []*ir.Var) {
-	if owner := m.fieldsOf(c); owner != nil {
-		fields = slices.DeleteFunc(slices.Clone(owner.Decl.Fields), func(v *ir.Var) bool { return v.Flags&ir.Embedded == 0 })
+func (m *Machine) embedded(c *Class) []*ir.Var {
+	owner := m.fieldsOf(c)
+	if owner == nil {
+		return nil
 	}
-	return fields
+	if owner.embedded == nil {
+		owner.embedded = slices.DeleteFunc(slices.Clone(owner.Decl.Fields), func(v *ir.Var) bool { return v.Flags&ir.Embedded == 0 })
+	}
+	return owner.embedded
 }
 
 // contextMethod is the method by which one of the application's types is known to be a context.

@@ -243,9 +243,7 @@ func (m *Machine) importEagerly(name string, member *ir.Node) {
 
 // mentions reports whether code reads or writes a name, at any depth.
 func mentions(nodes []*ir.Node, name string) bool {
-	return slices.ContainsFunc(nodes, func(n *ir.Node) bool {
-		return n != nil && (n.Op == ir.Name && n.Text == name || mentions(n.Children(), name))
-	})
+	return ir.AnyHolds(nodes, name, func(n *ir.Node) bool { return n.Op == ir.Name && n.Text == name })
 }
 
 func (m *Machine) missingModule(name string) {

@@ -262,7 +262,7 @@ func (m *Machine) order(operator string, a, b Value) Value {
 		return Bool(m.opaqueOrder(o, operator, b))
 	}
 	if o, ok := b.(*Opaque); ok {
-		return Bool(m.opaqueOrder(o, strings.NewReplacer("<", ">", ">", "<").Replace(operator), a))
+		return Bool(m.opaqueOrder(o, mirrored.Replace(operator), a))
 	}
 	return nil
 }
@@ -369,3 +369,6 @@ func (m *Machine) concat(a, b Value) Value {
 		})
 	})
 }
+
+// mirrored turns a comparison round.
+var mirrored = strings.NewReplacer("<", ">", ">", "<")

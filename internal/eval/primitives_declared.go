@@ -2,7 +2,7 @@ package eval
 
 import (
 	"bytes"
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,7 +66,7 @@ func declaredPrimitives() map[string]Primitive {
 		"callsBase": each(func(_ *Machine, a Args) Value {
 			calls := false
 			if fn := funcOf(a.arg(0)); fn != nil {
-				walk(fn.Decl.Body, func(n *ir.Node) { calls = calls || n.Op == ir.Attr && n.A.Op == ir.Super && n.Text == fn.Decl.Name })
+				fn.Decl.Body.Walk(func(n *ir.Node) { calls = calls || n.Op == ir.Attr && n.A.Op == ir.Super && n.Text == fn.Decl.Name })
 			}
 			return BoolOf(calls)
 		}),
@@ -169,17 +169,17 @@ func (m *Machine) descendants(base *Class) (found []*Class) {
 }
 
 // functionsCalling lists the service's methods that call one whose name matches a regular expression.
+// A second one, if it is given, picks the files that are looked into.
 func functionsCalling(m *Machine, a Args) Value {
-	mention, err := regexp.Compile(a.Text(0))
-	if err != nil {
+	name, mention, found := compileRegex("^(?:"+a.Text(0)+")$"), compileRegex(cmp.Or(a.Text(1), a.Text(0))), m.NewList()
+	if name == nil || mention == nil {
 		return nil
 	}
-	name, found := regexp.MustCompile("^(?:"+a.Text(0)+")$"), m.NewList()
 	for _, file := range m.Program.LoadAll(m.Program.Containing(m.Program.Paths, program.Matching(mention))) {
 		for _, class := range m.ClassesOf(file) {
 			for _, fn := range class.Methods() {
 				calls := false
-				walk(fn.Decl.Body, func(n *ir.Node) {
+				fn.Decl.Body.Walk(func(n *ir.Node) {
 					calls = calls || n.Op == ir.Call && name.MatchString(n.A.Text) || n.Op == ir.MethodRef && name.MatchString(n.Text)
 				})
 				if calls {

@@ -39,6 +39,11 @@ func objectPrimitives() map[string]Primitive {
 			}
 			return Bool(m.where(m.lookup(a.arg(0), a.Text(1)), func(v Value) logic.Formula { return formula(v != missing{}) }))
 		}),
+		// hasParts is true of a map or an object, which unlike nothing or a plain or unknown value may have named parts.
+		"hasParts": each(func(_ *Machine, a Args) Value {
+			kind := kindOf(a.arg(0))
+			return BoolOf(kind == "map" || kind == "object" && a.arg(0) != Nil{})
+		}),
 		"members":    each(members),
 		"isInstance": each(func(m *Machine, a Args) Value { return m.instanceOf(a.arg(0), a.arg(1)) }),
 		"isSubclass": each(func(m *Machine, a Args) Value {

@@ -35,7 +35,7 @@ func requestPrimitives() map[string]Primitive {
 		}),
 		"surely": whole(surely),
 		// possibly is true if a condition holds on any of the current paths.
-		"possibly": whole(func(m *Machine, a Args) Value { return BoolOf(m.Logic.And(m.pc, m.Truth(a.arg(0))) != logic.False) }),
+		"possibly": whole(func(m *Machine, a Args) Value { return BoolOf(m.Logic.Meets(m.pc, m.Truth(a.arg(0)))) }),
 		// acted says that something was done, so that a redirect after it is no rejection.
 		"acted": whole(func(m *Machine, _ Args) Value {
 			if m.InHandler() {

@@ -110,7 +110,7 @@ func (m *Machine) allowWork(f *frame, this Value, args Args) {
 func (m *Machine) callSite() matrix.Location {
 	for f := m.ownFrame(); f != nil && m.linked && !m.InRequest(); f = f.parent {
 		spellsPath := false
-		walk(f.effect, func(n *ir.Node) {
+		f.effect.Walk(func(n *ir.Node) {
 			spellsPath = spellsPath || n.Op == ir.Str && (n.Text == "" || n.Text[0] == '/')
 		})
 		if !f.scope.file.Library && (!f.givenFunction || spellsPath) {
@@ -297,7 +297,7 @@ func (m *Machine) StartFrom(module *Module, class, function string) (result Valu
 // Refers reports whether a function uses a router that it closes over or that is given to it by type.
 func (m *Machine) Refers(fn *Func) (refers bool) {
 	m.Setup(func() {
-		walk(fn.Decl.Body, func(n *ir.Node) {
+		fn.Decl.Body.Walk(func(n *ir.Node) {
 			if holder := fn.scope.holder(n.Text); !refers && n.Op == ir.Name && holder != nil && !isLazy(holder.vars.raw(n.Text)) {
 				refers = m.Routes(m.current(holder.vars.raw(n.Text)))
 			}

@@ -96,7 +96,7 @@ func keysIn(format string) (keys []string) {
 
 func (m *Machine) fieldsOfValue(v Value, key string, when logic.Formula, depth int) (fields []Field) {
 	add := func(part Value, key string, condition logic.Formula, depth int) {
-		if both := m.Logic.And(when, condition); len(fields) < maxFields && m.Logic.And(m.pc, both) != logic.False {
+		if both := m.Logic.And(when, condition); len(fields) < maxFields && m.Logic.Meets(m.pc, both) {
 			fields = append(fields, m.fieldsOfValue(part, key, both, depth)...)
 		}
 	}

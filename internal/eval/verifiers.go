@@ -99,7 +99,7 @@ func (m *Machine) findsNobody(fn *Func, v verifier, run func() Value) Value {
 	entered, tests := m.pc, m.tests
 	result := run()
 	parts := partsOf(result)
-	if m.pc != entered || len(parts) != v.results || m.Logic.And(m.pc, m.Truth(parts[0])) != logic.False {
+	if m.pc != entered || len(parts) != v.results || m.Logic.Meets(m.pc, m.Truth(parts[0])) {
 		return result
 	}
 	fails := m.where(parts[len(parts)-1], func(alt Value) logic.Formula { return formula(m.isFailure(alt)) })

@@ -103,7 +103,7 @@ func (t *trial) finishWatch(served logic.Formula) {
 func (t *trial) failing(path, condition, served logic.Formula) logic.Formula {
 	s := t.m.Logic
 	for _, side := range []logic.Formula{s.Without(path, condition), s.And(path, condition)} {
-		if s.And(side, served) == logic.False {
+		if !s.Meets(side, served) {
 			return side
 		}
 	}
@@ -220,7 +220,7 @@ func (t *trial) leakIn(denied logic.Formula, answers []answered) *matrix.Leak {
 		told := t.callersOf(s.Without(missing.when, denied))
 		for _, refusal := range answers {
 			alike := refusal.Status == missing.Status && (refusal.Text == missing.Text || refusal.Text == "" || missing.Text == "")
-			if !alike && s.And(told, t.callersOf(s.And(refusal.when, denied))) != logic.False {
+			if !alike && s.Meets(told, t.callersOf(s.And(refusal.when, denied))) {
 				return &matrix.Leak{Missing: missing.Answer, Denied: refusal.Answer}
 			}
 		}
@@ -239,12 +239,12 @@ func (t *trial) denials(denied, served logic.Formula, answers []answered) (denia
 	// A record that only data or a setting can keep from being written counts as written.
 	denied = s.Without(denied, s.Without(t.callersOf(logged), logged))
 	for _, part := range t.cases(denied, append([]logic.Formula{s.Var(0)}, conditionsOf(records)...)) {
-		d := matrix.Denial{SignedIn: s.Implies(part, s.Var(0)), Location: t.decider(part, served), Unfollowed: s.And(part, s.Without(w.raised, w.recovered)) != logic.False}
-		if i := slices.IndexFunc(answers, func(a answered) bool { return s.And(a.when, part) != logic.False }); i >= 0 {
+		d := matrix.Denial{SignedIn: s.Implies(part, s.Var(0)), Location: t.decider(part, served), Unfollowed: s.Meets(part, s.Without(w.raised, w.recovered))}
+		if i := slices.IndexFunc(answers, func(a answered) bool { return s.Meets(a.when, part) }); i >= 0 {
 			d.Answer = answers[i].Answer
 		}
 		for _, u := range records {
-			if s.And(part, u.when) != logic.False {
+			if s.Meets(part, u.when) {
 				d.Records = append(d.Records, matrix.Record{Location: u.at, Inline: u.inline, Fields: t.plainFields(u.fields, part)})
 			}
 		}
@@ -257,7 +257,7 @@ func (t *trial) denials(denied, served logic.Formula, answers []answered) (denia
 func (t *trial) recordsDenial(u utterance, denied, served logic.Formula) bool {
 	s := t.m.Logic
 	only := func(when logic.Formula) bool {
-		return s.And(when, denied) != logic.False && s.And(when, served) == logic.False
+		return s.Meets(when, denied) && !s.Meets(when, served)
 	}
 	return only(u.when) || slices.ContainsFunc(u.fields, func(f eval.Field) bool {
 		_, err := strconv.Atoi(f.Text)
@@ -277,7 +277,7 @@ func (t *trial) decider(paths, served logic.Formula) matrix.Location {
 		}
 	}
 	for _, test := range tests {
-		if test.at.File != "" && s.And(t.failing(test.path, test.condition, served), paths) != logic.False {
+		if test.at.File != "" && s.Meets(t.failing(test.path, test.condition, served), paths) {
 			return test.at
 		}
 	}
@@ -294,7 +294,7 @@ func (t *trial) plainFields(fields []eval.Field, paths logic.Formula) (plain []m
 		} else if t.holdsPath(f.Text) {
 			field.Origin = matrix.Path
 		}
-		if t.m.Logic.And(paths, f.When) != logic.False && !slices.Contains(plain, field) {
+		if t.m.Logic.Meets(paths, f.When) && !slices.Contains(plain, field) {
 			plain = append(plain, field)
 		}
 	}

@@ -56,11 +56,11 @@ func (t *trial) deciding(served logic.Formula) (kept []step) {
 	stoppedLater := logic.False
 	for _, st := range slices.Backward(t.steps) {
 		if !st.remark && !st.declared {
-			if s.And(s.And(st.path, served), st.passes) == logic.False {
+			if !s.Meets(s.And(st.path, served), st.passes) {
 				st.passes = s.Not(st.passes)
 			}
 			fails := s.Without(st.path, st.passes)
-			if s.And(fails, served) != logic.False || s.And(st.path, served) == logic.False || !st.inGuard && s.Implies(fails, stoppedLater) {
+			if s.Meets(fails, served) || !s.Meets(st.path, served) || !st.inGuard && s.Implies(fails, stoppedLater) {
 				continue
 			}
 		}
@@ -126,7 +126,7 @@ func (t *trial) addGuard(guard matrix.Guard) {
 // It has no Type where a definition reports the guard itself.
 func (t *trial) ownGuard() matrix.Guard {
 	guard := matrix.Guard{Framework: matrix.CustomFramework, Location: t.m.Site()}
-	stack, callee := t.m.Stack(), "inline check"
+	stack, callee := t.m.Stack(make([]*eval.Func, 0, 64)), "inline check"
 	for i, fn := range stack {
 		calledByLibrary := i+1 == len(stack) || stack[i+1].Library()
 		switch hook := t.m.Profile.Hooks[fn.Decl.Name]; {

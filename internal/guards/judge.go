@@ -140,7 +140,7 @@ func (j *Judge) overPaths(route *routes.Route, method string) verdict {
 		pending = append(pending, form.Shortenings()...)
 	}
 	var result verdict
-	tried := map[string]bool{}
+	tried, shortened := map[string]bool{}, len(pending)
 	for i := 0; i < len(pending); i++ {
 		path := pending[i].Example()
 		if tried[path] {
@@ -155,13 +155,21 @@ func (j *Judge) overPaths(route *routes.Route, method string) verdict {
 			break
 		}
 		v := j.trySwitchedOn(route, method, path)
+		// What code compares the start of a path with has been tried on the typical one, and a shorter one that fares alike adds nothing.
+		if i >= len(route.Forms) && i < shortened && !v.underRules && v.requirement.Equal(result.requirement) {
+			v.starts = slices.DeleteFunc(v.starts, func(start string) bool { return slices.Contains(result.starts, start) })
+		}
 		if i == 0 {
 			result = v
 		} else {
 			result = result.widen(v, pending[i])
 		}
-		if !v.readPath || result.requirement.Kind() == access.KindPublic {
+		// Guards that are too long to follow for one path are so for the next.
+		if !v.readPath || result.requirement.Kind() == access.KindPublic || v.exhausted && result.requirement.Level() == access.LevelUnknown {
 			break
+		}
+		for _, start := range v.starts {
+			v.missed = append(v.missed, urlpath.Literal(start, true))
 		}
 		for _, rule := range v.missed {
 			pending = append(pending, pending[i].Narrow(rule)...)

@@ -61,7 +61,8 @@ func (t *trial) stageIfSelective(a eval.Args) eval.Value {
 
 // restored is an earlier state of a trial, with what has since been learnt of the methods and paths that matter.
 func (t *trial) restored(before trial) trial {
-	before.readMethod, before.readPath, before.missed = t.readMethod, t.readPath, t.missed
+	before.readMethod, before.readPath, before.underRules = t.readMethod, t.readPath, t.underRules
+	before.missed, before.starts = t.missed, t.starts
 	return before
 }
 
@@ -112,11 +113,11 @@ func (t *trial) selective(entered, proceeded logic.Formula) bool {
 // it insists on a credential and makes more of it than that it is there, or it asks code that could not be followed.
 func (t *trial) mayGuard(entered, proceeded logic.Formula, answer outcome) bool {
 	s := t.m.Logic
-	if proceeded == logic.False || s.Without(entered, t.m.SignedIn()) == logic.False {
+	if proceeded == logic.False || s.Implies(entered, t.m.SignedIn()) {
 		return false
 	}
 	none, credentials := t.m.Credentials()
-	insists := len(credentials) > 0 && s.And(proceeded, none) == logic.False
+	insists := len(credentials) > 0 && !s.Meets(proceeded, none)
 	if !insists && t.letsAnyoneIn(entered, s.And(proceeded, none)) {
 		return false
 	}

@@ -134,6 +134,7 @@ func (t *trial) requestPath(eval.Args) eval.Value {
 
 // pathMatches tests the path against a pattern, which is kept if it may cover another part of the route.
 func (t *trial) pathMatches(a eval.Args) eval.Value {
+	t.underRules = true
 	t.readPath = true
 	at, _ := a.At(1).(matrix.Location)
 	text, known := a.At(0).(string)
@@ -231,7 +232,7 @@ func (t *trial) declare(guard matrix.Guard, label string, test func() eval.Value
 		t.sort(exception)
 	}
 	t.m.Resume(path, func() {})
-	if passes == logic.False && t.m.Guesses > guesses && (t.watch == nil || !t.watch.probing) && t.m.Logic.And(path, t.m.SignedIn()) != logic.False && t.outcome().notAllowed == logic.False {
+	if passes == logic.False && t.m.Guesses > guesses && (t.watch == nil || !t.watch.probing) && t.m.Logic.Meets(path, t.m.SignedIn()) && t.outcome().notAllowed == logic.False {
 		// Code that refuses everyone is seldom written, so the analysis has more likely lost its way.
 		passes = t.m.FreshAt(eval.Unknown, "no way through "+guard.Pattern+" was found, though not all of its code could be followed", guard.Location)
 	}

@@ -235,7 +235,7 @@ func (t *trial) Acted(write bool) {
 		t.m.Keep(logic.False)
 	default:
 		t.acted = t.m.Logic.Or(t.acted, t.m.Path())
-		if t.routing == nil && t.m.Logic.And(t.m.Path(), t.answered) == logic.False {
+		if t.routing == nil && !t.m.Logic.Meets(t.m.Path(), t.answered) {
 			t.leak()
 		}
 	}
@@ -267,7 +267,7 @@ func (t *trial) Exhausted() {
 	s, path := t.m.Logic, t.m.Path()
 	if !t.inHandler {
 		path = s.And(path, t.m.Fresh(eval.Unknown, "its guards run past the interpreter's limits"))
-		t.reached, t.lost = s.Or(t.reached, path), true
+		t.reached, t.lost, t.exhausted = s.Or(t.reached, path), true, true
 		if _, credentials := t.m.Credentials(); t.annotated != nil && t.stages > 0 && len(credentials) > 0 {
 			t.proceeded = s.Or(t.proceeded, path) // A link that may be a guard is not passed over for want of fuel.
 		}
@@ -314,7 +314,7 @@ func (t *trial) Tested(condition logic.Formula, note string) {
 	if t.watch != nil {
 		t.watchTest(condition)
 	}
-	if slices.ContainsFunc(t.m.Logic.Atoms(condition), func(id logic.Atom) bool { return aboutCaller(t.m.Atom(id).Kind) }) {
+	if t.m.Logic.Mentions(condition, func(id logic.Atom) bool { return aboutCaller(t.m.Atom(id).Kind) }) {
 		t.steps = append(t.steps, step{at: t.m.Site(), note: note, path: t.m.Path(), passes: condition, inGuard: t.checking > 0, guard: t.ownGuard()})
 	}
 }
@@ -328,7 +328,11 @@ func (t *trial) Compared(a, b string, prefix bool) {
 	if b == t.path && !prefix {
 		a, b = b, a
 	}
-	if a == t.path && strings.HasPrefix(b, "/") && a != b && (!prefix || !strings.HasPrefix(a, b)) {
-		t.missed = append(t.missed, urlpath.Literal(b, prefix))
+	switch {
+	case a != t.path || !strings.HasPrefix(b, "/") || a == b:
+	case !prefix:
+		t.missed = append(t.missed, urlpath.Literal(b, false))
+	case !strings.HasPrefix(a, b) && !slices.Contains(t.starts, b):
+		t.starts = append(t.starts, b)
 	}
 }

@@ -36,8 +36,12 @@ type verdict struct {
 	answers bool
 	// readMethod and readPath tell whether another method or path could fare otherwise.
 	readMethod, readPath bool
+	// underRules is true if the path was tested against a pattern, and exhausted if the guards ran past the interpreter's limits.
+	underRules, exhausted bool
 	// missed lists the rules that the path was tested against and is not in.
 	missed []urlpath.Pattern
+	// starts lists the texts that code has found the path not to start with.
+	starts []string
 }
 
 // conclude works out the verdict while the trial's atoms still have their meaning. It returns where the caller is served.
@@ -125,18 +129,18 @@ func (t *trial) weigh(served logic.Formula) {
 		if kind == eval.Foreign && t.routing == nil && !t.decidesAccess(id, with(t.reached, logic.Exists)) {
 			continue
 		}
-		if kind == eval.State && t.routing == nil && !slices.Contains(s.Atoms(t.reached), id) {
+		if kind == eval.State && t.routing == nil && !s.Has(t.reached, id) {
 			// Stored data for which a handler only finds fault with the request decides nothing about callers.
 			keptOut := s.Without(s.Or(t.inside.forbidden, t.inside.redirected), served)
-			flips := func(from, to logic.Fate) bool { return s.And(with(served, from), with(keptOut, to)) != logic.False }
+			flips := func(from, to logic.Fate) bool { return s.Meets(with(served, from), with(keptOut, to)) }
 			if !flips(logic.SetTrue, logic.SetFalse) && !flips(logic.SetFalse, logic.SetTrue) {
 				t.kinds[id] = eval.Data
 			}
 			continue
 		}
-		forbids := s.Without(with(forbidden, logic.SetFalse), with(forbidden, logic.SetTrue)) != logic.False
+		forbids := !s.Implies(with(forbidden, logic.SetFalse), with(forbidden, logic.SetTrue))
 		inStep := func(test func(step) bool) bool {
-			return slices.ContainsFunc(t.steps, func(st step) bool { return test(st) && slices.Contains(s.Atoms(st.passes), id) })
+			return slices.ContainsFunc(t.steps, func(st step) bool { return test(st) && s.Has(st.passes, id) })
 		}
 		switch declared := inStep(func(st step) bool { return st.declared && !st.link }); {
 		case kind == eval.Trait && (forbids || inStep(func(st step) bool {
@@ -144,7 +148,7 @@ func (t *trial) weigh(served logic.Formula) {
 		})):
 			t.kinds[id] = eval.Role
 		case kind == eval.State && (!declared || t.routing == nil):
-		case kind != eval.Trait && (declared || slices.Contains(s.Atoms(forbidden), id) || slices.Contains(s.Atoms(t.reached), id)):
+		case kind != eval.Trait && (declared || s.Has(forbidden, id) || s.Has(t.reached, id)):
 			t.kinds[id] = eval.Unknown
 		}
 	}
@@ -153,7 +157,7 @@ func (t *trial) weigh(served logic.Formula) {
 // decidesAccess reports whether an atom's answer leads to anything but a complaint about the request, such as that it is malformed.
 func (t *trial) decidesAccess(id logic.Atom, reachable logic.Formula) bool {
 	s := t.m.Logic
-	return slices.Contains(s.Atoms(t.inside.forbidden), id) || !s.Implies(s.Without(reachable, t.reached), t.outside.complained)
+	return s.Has(t.inside.forbidden, id) || !s.Implies(s.Without(reachable, t.reached), t.outside.complained)
 }
 
 // kind is what an atom counts as: SignedIn, Role, Permission, Data, State or Unknown.

@@ -58,7 +58,7 @@ func refusalAt(nodes []*ir.Node, line int32) bool {
 var refusal = pattern(`\b([45]\d\d|forbidden|denied|not found|bad request)\b`)
 
 func refuses(n *ir.Node) bool {
-	return n.Op == ir.Throw || refusal().MatchString(words(n.Text)) || slices.ContainsFunc(n.Children(), refuses)
+	return n.Holds(func(n *ir.Node) bool { return n.Op == ir.Throw || refusal().MatchString(words(n.Text)) })
 }
 
 // saysNotSignedIn leaves out the branches of further tests, and strings that stand alone, which are comments.

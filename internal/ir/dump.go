@@ -19,7 +19,7 @@ var shape = [...]struct{ name, needs string }{
 	If: {"if", "AB"}, ForEach: {"foreach", "ABC"}, While: {"while", "AB"}, Breakable: {"breakable", "A"},
 	Break: {"break", ""}, Continue: {"continue", ""}, Return: {"return", ""}, Throw: {"throw", ""},
 	Try: {"try", "A"}, Catch: {"catch", "A"}, FuncDecl: {"func", "F"}, ClassDecl: {"class", "K"},
-	Import: {"import", "A"}, Outer: {"outer", ""}, Later: {"later", "A"},
+	Import: {"import", "A"}, Outer: {"outer", ""}, Later: {"later", "A"}, Unlowered: {"unlowered", "F"},
 	Optional: {"optional", "ABT"}, Coalesce: {"coalesce", "AB"}, Await: {"await", "A"}, Default: {"default", "AB"},
 	Address: {"address", "A"}, Deref: {"deref", "A"}, Found: {"found", "A"}, Constant: {"constant", "AT"},
 	Literal: {"literal", ""}, Results: {"results", "A"},
@@ -27,6 +27,7 @@ var shape = [...]struct{ name, needs string }{
 
 // Children lists the nodes directly below n, those inside its declaration included.
 func (n *Node) Children() []*Node {
+	n = n.Lowered()
 	nodes := append([]*Node{n.A, n.B, n.C}, n.List...)
 	if n.Func != nil {
 		nodes = append(nodes, n.Func.children()...)
@@ -72,7 +73,7 @@ func annotationNodes(annotations []*Annotation) (nodes []*Node) {
 
 // String prints a node as an S-expression, with names and literals bare, and damaged declarations marked.
 func (n *Node) String() string {
-	switch n.Op {
+	switch n = n.Lowered(); n.Op {
 	case Name, Num, Bool:
 		return n.Text
 	case Str:

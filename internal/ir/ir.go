@@ -168,6 +168,8 @@ const (
 	// Later runs A once the code that is starting the application has finished, or at once in a request.
 	// If Text is "apart", A runs beside the code that follows it, and so decides nothing in a request.
 	Later
+	// Unlowered stands for a function's Block until that is needed, as most never are. Text is its source, and Node.Lowered gives the Block.
+	Unlowered
 )
 
 // Scoped is the Text of a Block that has variables of its own.
@@ -227,6 +229,9 @@ type Func struct {
 	// are called with it, the outermost first.
 	Annotations []*Annotation
 	Decorators  []*Node
+
+	// lower is set only in the Func of an Unlowered node, which has nothing else.
+	lower func() *Node
 }
 
 // Gather tells how a parameter collects arguments.

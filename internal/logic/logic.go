@@ -2,10 +2,7 @@
 // that equal formulas are equal values and "can this happen?" is one comparison.
 package logic
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // An Atom is a Boolean variable. Higher atoms are tested first, so that adding
 // a newer atom to a formula over older ones takes constant time.
@@ -27,20 +24,24 @@ type node struct {
 
 // A Space makes and combines formulas. It is not safe for concurrent use.
 type Space struct {
-	store
+	// stores holds the lasting formulas, and then the passing ones.
+	stores [2]store
 	// Work counts the steps taken so far, for callers that bound it.
 	Work int
 	// limit, if not 0, is the Work at which Within gives up.
 	limit int
-	// seen holds, for each node, the last of the walks that met it.
-	seen  []uint16
-	walks uint16
+	// walks counts the walks over formulas, so that each can mark the nodes that it has met.
+	walks uint32
 }
 
 // NewSpace returns an empty Space.
 func NewSpace() *Space {
-	leaf := node{atom: math.MinInt32}
-	return &Space{store: store{nodes: []node{leaf, leaf}, slots: make([]Formula, fewestSlots), cache: make([]result, fewestSlots/slotsPerResult)}}
+	leaf := entry{node: node{atom: math.MinInt32}}
+	s := &Space{}
+	for i := range s.stores {
+		s.stores[i] = store{nodes: []entry{leaf, leaf}, slots: make([]int32, fewestSlots), cache: make([]result, fewestSlots)}
+	}
+	return s
 }
 
 // Var is the formula that holds when an atom does.
@@ -59,7 +60,51 @@ func (s *Space) Not(f Formula) Formula { return s.If(f, False, True) }
 func (s *Space) Without(f, g Formula) Formula { return s.If(g, False, f) }
 
 // Implies reports whether g holds wherever f does.
-func (s *Space) Implies(f, g Formula) bool { return s.Without(f, g) == False }
+func (s *Space) Implies(f, g Formula) bool { return !s.possible(g, False, f) }
+
+// Meets reports whether f and g can hold together. It is quicker than making their conjunction.
+func (s *Space) Meets(f, g Formula) bool { return s.possible(min(f, g), max(f, g), False) }
+
+// possible reports whether If would give anything but False, where one of g and h is False. It stops at the first case that it finds.
+func (s *Space) possible(f, g, h Formula) bool {
+	switch {
+	case f == True:
+		return g != False
+	case f == False:
+		return h != False
+	case g == f, g == True, h == True:
+		return true
+	case h == f, g == h:
+		return false
+	}
+	known := s.cached(f, g, h)
+	if known.f == f && known.g == g && known.h == h {
+		return known.value != False
+	}
+	s.step()
+	a, b := s.node(f), s.node(g|h)
+	top := max(a.atom, b.atom)
+	f0, f1 := a.split(f, top)
+	other0, other1 := b.split(g|h, top)
+	if g == False && (s.possible(f0, False, other0) || s.possible(f1, False, other1)) || h == False && (s.possible(f0, other0, False) || s.possible(f1, other1, False)) {
+		return true
+	}
+	*known = result{f, g, h, False}
+	return false
+}
+
+// cached is where the result of If for three formulas is kept, until another takes its place.
+// The nodes of one formula lie close together, and so do their places here.
+func (s *Space) cached(f, g, h Formula) *result {
+	cache := s.stores[(f|g|h)>>passingShift&1].cache
+	return &cache[uint32(f+3*g+5*h)&uint32(len(cache)-1)]
+}
+
+func (s *Space) step() {
+	if s.Work++; s.Work == s.limit {
+		panic(overflow{})
+	}
+}
 
 // If is g where f holds, and h elsewhere.
 func (s *Space) If(f, g, h Formula) Formula {
@@ -77,19 +122,17 @@ func (s *Space) If(f, g, h Formula) Formula {
 	case g == True && h == False:
 		return f
 	}
-	hash := uint32(f)*12582917 + uint32(g)*4256249 + uint32(h)*741457
-	if known := s.cache[hash&uint32(len(s.cache)-1)]; known.f == f && known.g == g && known.h == h {
+	if known := s.cached(f, g, h); known.f == f && known.g == g && known.h == h {
 		return known.value
 	}
-	if s.Work++; s.Work == s.limit {
-		panic(overflow{})
-	}
-	top := max(s.nodes[f].atom, s.nodes[g].atom, s.nodes[h].atom)
-	f0, f1 := s.split(f, top)
-	g0, g1 := s.split(g, top)
-	h0, h1 := s.split(h, top)
+	s.step()
+	a, b, c := s.node(f), s.node(g), s.node(h)
+	top := max(a.atom, b.atom, c.atom)
+	f0, f1 := a.split(f, top)
+	g0, g1 := b.split(g, top)
+	h0, h1 := c.split(h, top)
 	value := s.make(top, s.If(f0, g0, h0), s.If(f1, g1, h1))
-	s.cache[hash&uint32(len(s.cache)-1)] = result{f, g, h, value}
+	*s.cached(f, g, h) = result{f, g, h, value}
 	return value
 }
 
@@ -114,105 +157,10 @@ func (s *Space) Within(steps int, do func()) (finished bool) {
 	return true
 }
 
-func (s *Space) split(f Formula, on Atom) (low, high Formula) {
-	if n := s.nodes[f]; n.atom == on {
+// split gives the formula f, whose node is n, for either value of an atom that is not below it.
+func (n node) split(f Formula, on Atom) (low, high Formula) {
+	if n.atom == on {
 		return n.low, n.high
 	}
 	return f, f
-}
-
-// A Fate says what Eliminate does with an atom.
-type Fate uint8
-
-// The fates of an atom.
-const (
-	Keep Fate = iota
-	// Exists keeps a case if it holds for either value of the atom.
-	Exists
-	// ForAll keeps a case if it holds for both values.
-	ForAll
-	SetTrue
-	SetFalse
-)
-
-// Eliminate removes atoms from f. Exists and ForAll should not be mixed in one
-// call, since their order would then be that of the atoms.
-func (s *Space) Eliminate(f Formula, fate func(Atom) Fate) Formula {
-	done := map[Formula]Formula{}
-	var walk func(Formula) Formula
-	walk = func(f Formula) Formula {
-		if f <= True {
-			return f
-		}
-		result, ok := done[f]
-		if ok {
-			return result
-		}
-		switch n := s.nodes[f]; fate(n.atom) {
-		case Keep:
-			result = s.make(n.atom, walk(n.low), walk(n.high))
-		case Exists:
-			result = s.Or(walk(n.low), walk(n.high))
-		case ForAll:
-			result = s.And(walk(n.low), walk(n.high))
-		case SetTrue:
-			result = walk(n.high)
-		case SetFalse:
-			result = walk(n.low)
-		}
-		done[f] = result
-		return result
-	}
-	return walk(f)
-}
-
-// Atoms lists the atoms that f depends on, in rising order.
-func (s *Space) Atoms(f Formula) []Atom {
-	var atoms []Atom
-	if s.walks++; len(s.seen) < len(s.nodes) || s.walks == 0 {
-		s.seen, s.walks = make([]uint16, cap(s.nodes)), 1
-	}
-	var walk func(Formula)
-	walk = func(f Formula) {
-		if f > True && s.seen[f] != s.walks {
-			s.seen[f] = s.walks
-			atoms = append(atoms, s.nodes[f].atom)
-			walk(s.nodes[f].low)
-			walk(s.nodes[f].high)
-		}
-	}
-	walk(f)
-	slices.Sort(atoms)
-	return slices.Compact(atoms)
-}
-
-// LeastModels lists the smallest sets of atoms that satisfy f when all other atoms
-// are false. It gives up, returning false, if there are more than limit.
-func (s *Space) LeastModels(f Formula, limit int) ([][]Atom, bool) {
-	done := map[Formula][][]Atom{False: nil, True: {{}}}
-	within := true
-	var walk func(Formula) [][]Atom
-	walk = func(f Formula) [][]Atom {
-		models, ok := done[f]
-		if ok || !within {
-			return models
-		}
-		n := s.nodes[f]
-		without := walk(n.low)
-		models = slices.Clone(without)
-		for _, model := range walk(n.high) {
-			if !slices.ContainsFunc(without, func(smaller []Atom) bool { return subset(smaller, model) }) {
-				models = append(models, append(slices.Clip(model), n.atom))
-			}
-		}
-		within = within && len(models) <= limit
-		done[f] = models
-		return models
-	}
-	models := walk(f)
-	return models, within
-}
-
-func subset(a, b []Atom) bool {
-	return !slices.ContainsFunc(a, func(atom Atom) bool { return !slices.Contains(b, atom) })
 }

@@ -50,14 +50,18 @@ func TestConnectives(t *testing.T) {
 		for choice := range 27 {
 			a, b, c := tables[choice%3], tables[choice/3%3], tables[choice/9]
 			f, g, h := formulaOf(s, a), formulaOf(s, b), formulaOf(s, c)
+			// Sparse tables, since two of any kind nearly always meet.
+			if sparse := a & b & c; s.Implies(formulaOf(s, sparse), formulaOf(s, a|b<<1)) != (sparse&^(a|b<<1) == 0) || s.Implies(f, g) != (a&^b == 0) {
+				t.Fatalf("Implies is wrong for %x, %x, %x", a, b, c)
+			}
+			if s.Meets(formulaOf(s, a&b), formulaOf(s, c&^(a<<1))) != (a&b&c&^(a<<1) != 0) {
+				t.Fatalf("Meets is wrong for %x, %x, %x", a, b, c)
+			}
 			got := []Formula{s.If(f, g, h), s.And(f, g), s.Or(f, g), s.Not(f), s.Without(f, g)}
 			for i, want := range []table{a&b | ^a&c, a & b, a | b, ^a, a &^ b} {
 				if got[i] != formulaOf(s, want) {
 					t.Fatalf("connective %d is wrong for %x, %x, %x", i, a, b, c)
 				}
-			}
-			if s.Implies(f, g) != (a&^b == 0) {
-				t.Fatalf("Implies is wrong for %x, %x", a, b)
 			}
 		}
 	})
@@ -134,15 +138,18 @@ func TestWithinAbandonsWhatTakesTooLong(t *testing.T) {
 	}
 }
 
-func TestForgetKeepsTheFormulasOverOtherAtoms(t *testing.T) {
+func TestForgetKeepsTheFormulasOverPositiveAtoms(t *testing.T) {
 	s := NewSpace()
-	kept := s.And(s.Var(-1), s.Not(s.Var(-2)))
-	before := comparison(s, 15)
-	s.Forget(func(a Atom) bool { return a >= 0 })
-	if after := comparison(s, 15); after > 2*before {
-		t.Errorf("formula %d was made after %d, so nothing was reused", after, before)
+	kept := s.And(s.Var(1), s.Not(s.Var(2)))
+	var before Formula
+	for i := range Atom(2 * spareNodes) {
+		before = s.And(kept, s.Var(-i))
 	}
-	if again := s.Without(s.Var(-1), s.Var(-2)); again != kept || len(s.Atoms(kept)) != 2 {
+	s.Forget()
+	if after := s.And(kept, s.Var(-1)); after >= before || !slices.Equal(s.Atoms(after), []Atom{-1, 1, 2}) {
+		t.Errorf("formula %d over %v was made after %d, so nothing was reused", after, s.Atoms(after), before)
+	}
+	if again := s.Without(s.Var(1), s.Var(2)); again != kept || len(s.Atoms(kept)) != 2 {
 		t.Errorf("the kept formula was %d and is now %d, over %v", kept, again, s.Atoms(kept))
 	}
 }

@@ -17,9 +17,9 @@ func TestMatchingAgreesWithThePattern(t *testing.T) {
 		return text
 	}
 	answers := map[bool]int{}
-	for range 5000 {
-		pattern := regexp.MustCompile(join(4, "ab", "é", "|", "(ab|ba)", "(?i:AB)", "[aA]", "(ba)?", "(ba)*", "(ab)+", "b{0,2}", "a{2}", `\b`, "^", `\x{FFFD}`))
-		text := []byte(join(6, "a", "b", "A", "é", " ", "\xff"))
+	for range 20_000 {
+		pattern := regexp.MustCompile(join(4, "ab", "é", "|", "(ab|ba)", "(?i:AB)", "[aA]", "(ba)?", "(ba)*", "(ab)+", "b{0,2}", "a{2}", `\b`, "^", "(?m:^)", "$", `\s*`, `\n`, "(?s:.)", ".", `\x{FFFD}`))
+		text := []byte(join(9, "a", "b", "ab", "A", "é", " ", "\n", "\xff"))
 		want := pattern.Match(text)
 		if answers[want]++; program.Matching(pattern)(text) != want {
 			t.Fatalf("%s on %q: want %v", pattern, text, want)

@@ -155,7 +155,7 @@ func (b *builder) function(f *ir.Func, outer *scope) {
 			s.declare(p.Name, outer.owner.fullName)
 		}
 	}
-	b.walk(f.Body, s)
+	b.walk(f.Body.Lowered(), s)
 }
 
 func (b *builder) class(c *ir.Class, outer *scope) {

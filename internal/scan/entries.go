@@ -252,8 +252,8 @@ func (r *registeredScan) makers(file string) (makers []unit) {
 	return makers
 }
 
-// above lists the units of a project that mention any of some others.
-func (r *registeredScan) above(root string, units []unit) (callers []unit) {
+// above lists the units of a project that mention any of some others. It stops once it has more than most.
+func (r *registeredScan) above(root string, units []unit, most int) (callers []unit) {
 	var names []string
 	for _, u := range units {
 		if name := u.calledAs(r.files.Language.Protocol.Init); name != "" && name != "default" && name != r.files.Language.Protocol.Main {
@@ -268,6 +268,9 @@ func (r *registeredScan) above(root string, units []unit) (callers []unit) {
 			stem := strings.TrimSuffix(path.Base(u.file), path.Ext(u.file))
 			return !bytes.Contains(text, []byte(u.calledAs(r.files.Language.Protocol.Init))) || u.class == "" && path.Dir(u.file) != path.Dir(file) && !bytes.Contains(text, []byte(path.Base(path.Dir(u.file)))) && !bytes.Contains(text, []byte(stem))
 		})
+		if len(near) == 0 || len(callers) > most {
+			continue
+		}
 		for _, caller := range r.unitsOf(file) {
 			if slices.ContainsFunc(near, func(u unit) bool { return mentions(caller.nodes, u.calledAs(r.files.Language.Protocol.Init)) }) {
 				callers = append(callers, caller)
@@ -278,9 +281,7 @@ func (r *registeredScan) above(root string, units []unit) (callers []unit) {
 }
 
 func mentions(nodes []*ir.Node, name string) bool {
-	return name != "" && slices.ContainsFunc(nodes, func(n *ir.Node) bool {
-		return (n.Op == ir.Name || n.Op == ir.Attr) && n.Text == name || mentions(n.Children(), name)
-	})
+	return name != "" && ir.AnyHolds(nodes, name, func(n *ir.Node) bool { return (n.Op == ir.Name || n.Op == ir.Attr) && n.Text == name })
 }
 
 // ascent lists some units and those that lead to them, level by level.
@@ -297,7 +298,7 @@ func (r *registeredScan) ascent(root string, units []unit) (levels [][]unit) {
 			break
 		}
 		levels = append(levels, units)
-		units = r.above(root, units)
+		units = r.above(root, units, widest+len(seen))
 	}
 	return levels
 }
@@ -341,10 +342,7 @@ func (r *registeredScan) leadingTo(root string) *leading {
 
 // reaches reports whether a function is part of the making of an application, or mentions a function that leads to it.
 func (l *leading) reaches(fn *ir.Func) bool {
-	var holds func(nodes []*ir.Node) bool
-	holds = func(nodes []*ir.Node) bool {
-		return slices.ContainsFunc(nodes, func(n *ir.Node) bool { return n.Func == fn || holds(n.Children()) })
-	}
-	return slices.ContainsFunc(l.units, func(u unit) bool { return holds(u.nodes) }) ||
+	declares := func(n *ir.Node) bool { return n.Func == fn }
+	return slices.ContainsFunc(l.units, func(u unit) bool { return ir.AnyHolds(u.nodes, "", declares) }) ||
 		slices.ContainsFunc(l.names, func(name string) bool { return mentions([]*ir.Node{fn.Body}, name) })
 }

@@ -97,6 +97,7 @@ func (s *scanner) language(definitions []*framework.Definition) error {
 	if len(s.files.Under(".")) == 0 {
 		return nil
 	}
+	defer s.files.Tree.Keep()()
 	defer s.files.Wait()
 	s.profile = framework.Merge(definitions, s.files.Language.Name)
 	for _, d := range s.profile.Definitions {

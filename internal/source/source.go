@@ -13,9 +13,6 @@ import (
 	"strings"
 )
 
-// MaxFileSize is the size in bytes above which a file is not read.
-const MaxFileSize = 8 << 20
-
 // A Tree is the files of one folder. Paths are relative, with forward slashes.
 type Tree struct {
 	// Name is the folder's own name.
@@ -26,6 +23,7 @@ type Tree struct {
 	Problems []Problem
 
 	fsys fs.FS
+	texts
 }
 
 // A Problem is a file or folder that was left out, and why.
@@ -84,6 +82,8 @@ func (t *Tree) walk(dir string) error {
 			t.Files = append(t.Files, name)
 		case entry.Type()&fs.ModeSymlink != 0:
 			t.follow(name)
+		default:
+			t.Problems = append(t.Problems, Problem{name, "it is no ordinary file"})
 		}
 	}
 	return nil
@@ -92,26 +92,53 @@ func (t *Tree) walk(dir string) error {
 // follow lists a link to a file inside the tree. A link to a folder inside the
 // tree needs nothing, since the walk reaches that folder by its own name.
 func (t *Tree) follow(link string) {
+	if info, err := t.resolve(link); err != nil {
+		t.Problems = append(t.Problems, Problem{link, err.Error()})
+	} else if info.Mode().IsRegular() {
+		t.Files = append(t.Files, link)
+	}
+}
+
+// resolve describes what a link leads to.
+func (t *Tree) resolve(link string) (fs.FileInfo, error) {
 	target, err := fs.ReadLink(t.fsys, link)
 	resolved := path.Join(path.Dir(link), filepath.ToSlash(target))
 	if err != nil || filepath.IsAbs(target) || !fs.ValidPath(resolved) {
-		t.Problems = append(t.Problems, Problem{link, "it is a link that leaves the scanned folder"})
-		return
+		return nil, errors.New("it is a link that leaves the scanned folder")
 	}
-	info, err := fs.Lstat(t.fsys, resolved)
-	for dir := path.Dir(resolved); err == nil && dir != "."; dir = path.Dir(dir) {
-		if parent, fault := fs.Lstat(t.fsys, dir); fault != nil || !parent.IsDir() {
-			info = parent
+	// The system follows each link on the way before it goes up from there.
+	for i, c := range filepath.ToSlash(target) + "/" {
+		if step := path.Join(path.Dir(link), filepath.ToSlash(target)[:min(i, len(target))]); c == '/' && (!fs.ValidPath(step) || t.isLink(step)) {
+			return nil, errors.New("it is a link that leads through another link")
 		}
 	}
-	switch {
-	case err != nil || info == nil:
-		t.Problems = append(t.Problems, Problem{link, "it is a link to nothing"})
-	case info.Mode()&fs.ModeSymlink != 0:
-		t.Problems = append(t.Problems, Problem{link, "it is a link that leads through another link"})
-	case info.Mode().IsRegular():
-		t.Files = append(t.Files, link)
+	info, err := fs.Lstat(t.fsys, resolved)
+	if err != nil {
+		return nil, errors.New("it is a link to nothing")
 	}
+	return info, nil
+}
+
+func (t *Tree) isLink(name string) bool {
+	info, err := fs.Lstat(t.fsys, name)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// admit says why a file that the walk has left out cannot be read by its name, or returns nil.
+func (t *Tree) admit(file string) error {
+	info, err := fs.Lstat(t.fsys, file)
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		info, err = t.resolve(file)
+	}
+	for dir := path.Dir(file); err == nil && dir != "."; dir = path.Dir(dir) {
+		if t.isLink(dir) {
+			_, err = t.resolve(dir)
+		}
+	}
+	if err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is no ordinary file")
+	}
+	return err
 }
 
 func holds(entries []fs.DirEntry, names ...string) bool {
@@ -160,22 +187,6 @@ func (t *Tree) Under(dir string) []string {
 	start, _ := slices.BinarySearch(t.Files, dir+"/")
 	end, _ := slices.BinarySearch(t.Files, dir+"0") // '0' follows '/' in ASCII.
 	return t.Files[start:end]
-}
-
-// Read returns a text file as UTF-8 with Unix line ends. It is safe for concurrent use.
-func (t *Tree) Read(file string) ([]byte, error) {
-	info, err := fs.Stat(t.fsys, file)
-	if err != nil {
-		return nil, errors.New(cause(err))
-	}
-	if info.Size() > MaxFileSize {
-		return nil, fmt.Errorf("it is larger than %d MB", MaxFileSize>>20)
-	}
-	data, err := fs.ReadFile(t.fsys, file)
-	if err != nil {
-		return nil, errors.New(cause(err))
-	}
-	return Decode(data)
 }
 
 // cause drops the operation and path from an error, which messages give already.

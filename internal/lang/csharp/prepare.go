@@ -94,7 +94,8 @@ const extensionBlock = "__extension"
 
 // modernise writes collection expressions as arrays and extension blocks as classes, and gives every type a body.
 func modernise(text []byte) []byte {
-	all := slices.Collect(tokens(text))
+	all, release := listTokens(text)
+	defer release()
 	closing, edits := partners(all), map[int]string{}
 	for i := range len(all) - 1 {
 		switch t, before := all[i], all[max(i-1, 0)]; {
@@ -138,7 +139,8 @@ const brokenName = "__broken"
 
 // withoutBrokenBodies replaces the body of each method that does not parse by itself, and lists the lines of the errors.
 func withoutBrokenBodies(text []byte) (repaired []byte, lines []int) {
-	all := slices.Collect(tokens(text))
+	all, release := listTokens(text)
+	defer release()
 	closing, done, opensType := partners(all), 0, false
 	for i := 1; i < len(all); i++ {
 		switch t := all[i]; {

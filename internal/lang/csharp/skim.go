@@ -29,7 +29,9 @@ type skimmer struct {
 }
 
 func skim(text []byte) lang.Outline {
-	s := &skimmer{all: slices.Collect(tokens(preprocess(text)))}
+	all, release := listTokens(preprocess(text))
+	defer release()
+	s := &skimmer{all: all}
 	s.closing = partners(s.all)
 	// typeEnd and blockEnd are where the outermost type, and a block of extension members, end.
 	typeEnd, blockEnd := -1, -1

@@ -3,6 +3,8 @@ package csharp
 import (
 	"bytes"
 	"iter"
+	"slices"
+	"sync"
 )
 
 // A token is a word, a literal, a directive or one character of punctuation.
@@ -32,6 +34,16 @@ func tokens(text []byte) iter.Seq[token] {
 			i += length
 		}
 	}
+}
+
+// tokenLists are used again, since a list takes several times the room of its text.
+var tokenLists = sync.Pool{New: func() any { return new([]token) }}
+
+// listTokens returns all the tokens of a text, which are valid until release is called.
+func listTokens(text []byte) (all []token, release func()) {
+	list := tokenLists.Get().(*[]token)
+	*list = slices.AppendSeq((*list)[:0], tokens(text))
+	return *list, func() { tokenLists.Put(list) }
 }
 
 // maxNesting bounds the strings inside the holes of other strings.

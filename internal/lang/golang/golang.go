@@ -50,6 +50,8 @@ func claims(path string) bool {
 // A lowerer holds what is in force while one file is lowered.
 type lowerer struct {
 	file *token.File
+	// above counts the lines of the real file that come before those of this one.
+	above int32
 	// results are those of the current function, and branches counts the ifs around the current statement.
 	results  []*ir.Var
 	branches int
@@ -74,6 +76,10 @@ func lower(path string, text []byte) (*ir.File, error) {
 		return file, nil
 	}
 	for _, decl := range parsed.Decls {
+		if d, ok := decl.(*ast.FuncDecl); ok && d.Body != nil && err == nil {
+			file.Body = append(file.Body, l.lazily(d, string(text[l.file.Offset(d.Pos()):l.file.Offset(d.End())])))
+			continue
+		}
 		for _, n := range l.decl(decl) {
 			if n.Func != nil && slices.ContainsFunc(file.Broken, func(line int) bool { return line >= int(n.Line) && line <= int(l.line(decl.End())) }) {
 				n.Func.Flags |= ir.Damaged
@@ -82,6 +88,20 @@ func lower(path string, text []byte) (*ir.File, error) {
 		}
 	}
 	return file, nil
+}
+
+// lazily lowers a function's signature, and leaves its body to be parsed again from its source, which takes a tenth of the room.
+func (l *lowerer) lazily(d *ast.FuncDecl, source string) *ir.Node {
+	fn, above := l.function(d.Name.Name, d.Recv, d.Type, &ast.BlockStmt{Lbrace: d.Body.Lbrace}), l.line(d.Pos())-1
+	fn.Body = ir.Lazily(fn.Body.Line, source, func() *ir.Node {
+		files := token.NewFileSet()
+		parsed, err := parser.ParseFile(files, "", "package p;"+source, parser.SkipObjectResolution)
+		if err != nil {
+			return &ir.Node{Op: ir.Broken, Line: above + 1}
+		}
+		return (&lowerer{file: files.File(parsed.Package), above: above}).decl(parsed.Decls[0])[0].Func.Body
+	})
+	return &ir.Node{Op: ir.FuncDecl, Line: above + 1, Func: fn}
 }
 
 // built reports whether a file is part of a build for Linux with no tags.
@@ -101,7 +121,7 @@ func (l *lowerer) line(at token.Pos) int32 {
 	if !at.IsValid() {
 		return 1
 	}
-	return int32(l.file.PositionFor(min(at, token.Pos(l.file.Base()+l.file.Size())), false).Line)
+	return l.above + int32(l.file.PositionFor(min(at, token.Pos(l.file.Base()+l.file.Size())), false).Line)
 }
 
 // node makes an IR node on the line of a syntax node, with up to three operands.

@@ -48,8 +48,10 @@ func packageName(importPath string) string {
 	for _, suffix := range []string{"-go", ".go"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
-	return strings.NewReplacer("-", "", ".", "").Replace(name)
+	return unpunctuated.Replace(name)
 }
+
+var unpunctuated = strings.NewReplacer("-", "", ".", "")
 
 func (l *linker) Root(file string) string {
 	dir := path.Dir(file)

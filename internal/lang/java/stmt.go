@@ -76,7 +76,7 @@ func soundStmt(n syntax.Node) *ir.Node {
 
 // captures reports whether code makes a closure.
 func captures(n *ir.Node) bool {
-	return n.Op == ir.Lambda || n.Class != nil || slices.ContainsFunc(n.Children(), captures)
+	return n.Holds(func(n *ir.Node) bool { return n.Op == ir.Lambda || n.Class != nil })
 }
 
 // labelled rewrites the jumps to a label, which hold it as their Text until then.

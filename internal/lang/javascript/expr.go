@@ -106,8 +106,10 @@ func (l *lowerer) namedOrBroken(n syntax.Node, text string) *ir.Node {
 }
 
 func unescape(text string) string {
-	return syntax.Unescape(strings.NewReplacer(`\\`, `\\`, `\/`, "/", "\\`", "`", `\$`, "$").Replace(text))
+	return syntax.Unescape(ownEscapes.Replace(text))
 }
+
+var ownEscapes = strings.NewReplacer(`\\`, `\\`, `\/`, "/", "\\`", "`", `\$`, "$")
 
 func (l *lowerer) template(n syntax.Node) *ir.Node {
 	template := n.IRList(ir.Template)

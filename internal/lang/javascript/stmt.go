@@ -28,7 +28,7 @@ func (l *lowerer) statements(nodes []syntax.Node) []*ir.Node {
 }
 
 func holdsDamage(n *ir.Node) bool {
-	return n.Op == ir.Broken || n.Func != nil && n.Func.Flags&ir.Damaged != 0 || slices.ContainsFunc(n.Children(), holdsDamage)
+	return n.Holds(func(n *ir.Node) bool { return n.Op == ir.Broken || n.Func != nil && n.Func.Flags&ir.Damaged != 0 })
 }
 
 // functionBody declares, ahead of a function's statements, the variables that belong to all of it.

@@ -210,7 +210,7 @@ func comparison(n syntax.Node) *ir.Node {
 		right := expr(part)
 		if left != nil {
 			negated := slices.Contains(operator, "not") || slices.Contains(operator, "!=")
-			name := strings.NewReplacer("not", "", "!=", "==").Replace(strings.Join(operator, ""))
+			name := affirmed.Replace(strings.Join(operator, ""))
 			test := n.IR(ir.Binary, name, left, right)
 			if negated {
 				test = n.IR(ir.Not, "", test)
@@ -227,3 +227,6 @@ func comparison(n syntax.Node) *ir.Node {
 	}
 	return all
 }
+
+// affirmed drops the negation from an operator.
+var affirmed = strings.NewReplacer("not", "", "!=", "==")
