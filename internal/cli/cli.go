@@ -77,7 +77,12 @@ func (a *App) Run(ctx context.Context, args []string) (status int) {
 		}
 	}()
 	root, started := a.rootCommand(), false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		// Cobra checks these only later, when a fault would no longer count as bad usage.
+		err := cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
 	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read the process's arguments.
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {

@@ -12,7 +12,7 @@ import (
 const (
 	roomyHeap = 96 << 20
 	// leastGrowth and mostGrowth bound the percentage by which the heap may grow between collections.
-	leastGrowth, mostGrowth = 60, 1600
+	leastGrowth, mostGrowth = 40, 1600
 )
 
 // paceCollector lets the heap grow to roomyHeap, and past that by leastGrowth, unless the user has set a pace.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/config"
+	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/report"
 	"github.com/whocan-dev/whocan/internal/scan"
 )
@@ -94,6 +95,15 @@ func (f *jobFlags) prepare(dir string) (*job, error) {
 		format: f.formats[max(slices.Index(names, cmp.Or(format, file.Format)), 0)],
 		output: f.output,
 	}, nil
+}
+
+// definitionFiles lists the user's definitions that the scan loads.
+func (j *job) definitionFiles() (files []string) {
+	for _, folder := range j.options.Frameworks {
+		found, _ := framework.FilesIn(folder) // The scan reports a folder that is gone.
+		files = append(files, found...)
+	}
+	return files
 }
 
 func checkFolder(dir string) error {

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whocan-dev/whocan/internal/assess"
-	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/mcp"
+	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/report"
 )
 
@@ -33,6 +33,7 @@ func (a *App) runMCP(ctx context.Context, flags *jobFlags, dir string) error {
 	if err != nil {
 		return err
 	}
+	shared := &program.Shared{}
 	return mcp.Serve(ctx, a.Stdin, a.Stdout, buildVersion(), mcp.Folder{
 		Dir: dir,
 		Analyse: func(ctx context.Context) (assess.Corrected, error) {
@@ -41,15 +42,10 @@ func (a *App) runMCP(ctx context.Context, flags *jobFlags, dir string) error {
 			if err != nil {
 				return assess.Corrected{}, err
 			}
-			j = current
+			j, current.options.Shared = current, shared
+			defer shared.Sweep()
 			return a.analyse(ctx, j)
 		},
-		Inputs: func() (files []string) {
-			for _, folder := range j.options.Frameworks {
-				found, _ := framework.FilesIn(folder) // The scan reports a folder that is gone.
-				files = append(files, found...)
-			}
-			return files
-		},
+		Inputs: func() []string { return j.definitionFiles() },
 	})
 }

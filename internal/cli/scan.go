@@ -23,6 +23,7 @@ type scanFlags struct {
 	jobFlags
 	// roles and access are nil unless their flag was given.
 	roles, access []string
+	watch         bool
 	gates         gateFlags
 	ai            aiFlags
 }
@@ -36,11 +37,15 @@ func (a *App) scanCommand() *cobra.Command {
 		Example: `  whocan scan path/to/app
   whocan scan --access public,unknown
   whocan scan --role MANAGER
+  whocan scan --watch --format html -o report.html
   whocan scan --set security.enabled=true --format json -o access.json
   whocan scan --fail-on medium --baseline whocan-baseline.json
   whocan scan --ai --ai-save .whocan/frameworks`,
 		Args: oneFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.watch {
+				return a.watch(cmd.Context(), flags, folderArgument(args))
+			}
 			return a.runScan(cmd.Context(), flags, folderArgument(args))
 		},
 	}
@@ -48,7 +53,11 @@ func (a *App) scanCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&flags.roles, "role", nil, "show what a caller with `ROLE` can call; also a permission, "+assess.Anonymous+" or "+assess.SignedIn+"; repeatable")
 	cmd.Flags().StringArrayVar(&flags.access, "access", nil, "show only endpoints with this `ACCESS`: "+strings.Join(assess.LevelNames(), ", ")+"; repeatable")
 	flags.gates.register(cmd)
+	cmd.Flags().BoolVar(&flags.watch, "watch", false, "scan again whenever a file changes, until interrupted")
 	flags.ai.register(cmd)
+	for _, once := range []string{"ai", "update-baseline", "prune-baseline"} {
+		cmd.MarkFlagsMutuallyExclusive("watch", once)
+	}
 	return cmd
 }
 
@@ -57,6 +66,13 @@ func (a *App) runScan(ctx context.Context, flags *scanFlags, dir string) error {
 	if err != nil {
 		return err
 	}
+	return a.scanJob(ctx, flags, j, func(s *report.Scan) error {
+		return a.write(j.output, func(w io.Writer, d report.Display) error { return j.format.Scan(w, s, d) })
+	})
+}
+
+// scanJob scans, has the report written, and then checks the gates.
+func (a *App) scanJob(ctx context.Context, flags *scanFlags, j *job, write func(*report.Scan) error) error {
 	levels, err := parseLevels(flagOrFile(flags.access, j.config.Access))
 	if err != nil {
 		return err
@@ -77,8 +93,8 @@ func (a *App) runScan(ctx context.Context, flags *scanFlags, dir string) error {
 	if err := a.sift(s, g, j); err != nil {
 		return err
 	}
-	defer describeFolder(s, dir)()
-	if err := a.write(j.output, func(w io.Writer, d report.Display) error { return j.format.Scan(w, s, d) }); err != nil {
+	defer describeFolder(s, j.options.Dir)()
+	if err := write(s); err != nil {
 		return err
 	}
 	if len(result.Endpoints) == 0 {

@@ -2,10 +2,7 @@ package mcp
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"os"
-	"path/filepath"
+	"maps"
 
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/inspect"
@@ -25,32 +22,19 @@ type Folder struct {
 // A workspace keeps what is known of a Folder for as long as its files stay the same.
 type workspace struct {
 	Folder
-	stamp  [sha256.Size]byte
+	stamps source.Stamps
 	box    *inspect.Box
 	result *assess.Corrected
 }
 
 // refresh forgets everything if a file has changed, since an assistant asks again after each edit.
 func (w *workspace) refresh() error {
-	tree, err := source.Open(w.Dir)
-	if err != nil {
+	_, stamps, err := source.Stamp(w.Dir, w.Inputs())
+	if err != nil || w.box != nil && maps.Equal(stamps, w.stamps) {
 		return err
 	}
-	files, hash := w.Inputs(), sha256.New()
-	for _, file := range tree.Files {
-		files = append(files, filepath.Join(w.Dir, file))
-	}
-	for _, file := range files {
-		if info, err := os.Stat(file); err == nil {
-			fmt.Fprintln(hash, file, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	stamp := [sha256.Size]byte(hash.Sum(nil))
-	if w.box != nil && stamp == w.stamp {
-		return nil
-	}
 	w.close()
-	w.stamp = stamp
+	w.stamps = stamps
 	w.box, err = inspect.Open(w.Dir, inspect.Options{Scan: func(ctx context.Context) (*matrix.Result, error) {
 		result, err := w.analysed(ctx)
 		return result.Result, err

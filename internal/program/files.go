@@ -31,6 +31,8 @@ type Files struct {
 	// broken holds the loaded files that have a syntax error, and unread those of which nothing was kept.
 	broken, unread map[string]bool
 	loaded         map[string]bool
+	// lowered holds the summaries, by name.
+	lowered map[string]*ir.File
 }
 
 type parsed struct {
@@ -40,7 +42,7 @@ type parsed struct {
 
 // NewFiles returns an empty cache that reports broken files to log.
 func NewFiles(tree *source.Tree, language *lang.Language, log *Log) *Files {
-	return &Files{Tree: tree, Language: language, Log: log, broken: map[string]bool{}, unread: map[string]bool{}, loaded: map[string]bool{}, background: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1))}
+	return &Files{Tree: tree, Language: language, Log: log, broken: map[string]bool{}, unread: map[string]bool{}, loaded: map[string]bool{}, lowered: map[string]*ir.File{}, background: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1))}
 }
 
 // Under lists the language's files in a folder.

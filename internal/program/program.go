@@ -30,7 +30,6 @@ type Program struct {
 	Paths []string
 
 	summaries map[string]Summary // By name and by alias.
-	lowered   map[string]*ir.File
 
 	// The index of a declared language.
 	types        map[string]string // From a qualified name to a path.
@@ -51,7 +50,7 @@ type Program struct {
 // NewDeclared indexes the files of a declared language. Known lists library types that have no summary.
 func NewDeclared(files *Files, paths []string, summaries map[string]Summary, known []string) *Program {
 	p := &Program{
-		Files: files, Log: files.Log, Paths: paths, summaries: summaries, lowered: map[string]*ir.File{},
+		Files: files, Log: files.Log, Paths: paths, summaries: summaries,
 		extensions: newExtensions(), types: map[string]string{}, libraryTypes: map[string]string{},
 		bySimpleName: map[string][]string{}, byAnnotation: map[string][]string{}, bySupertype: map[string][]string{},
 	}
@@ -102,7 +101,7 @@ func NewDeclared(files *Files, paths []string, summaries map[string]Summary, kno
 
 // NewDynamic indexes a dynamic language whose imports start from root.
 func NewDynamic(files *Files, root string, summaries map[string]Summary) *Program {
-	return &Program{Files: files, Log: files.Log, summaries: summaries, lowered: map[string]*ir.File{}, root: root}
+	return &Program{Files: files, Log: files.Log, summaries: summaries, root: root}
 }
 
 // Root is the folder that the imports of a dynamic language start from.

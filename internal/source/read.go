@@ -16,6 +16,7 @@ const MaxFileSize = 8 << 20
 const keptBytes = 32 << 20
 
 type texts struct {
+	asked   sync.Map // From the path of each file that has been read, to nothing.
 	kept    sync.Map // From a path to its text.
 	size    atomic.Int64
 	keeping atomic.Bool
@@ -26,6 +27,7 @@ func (t *Tree) Read(file string) ([]byte, error) {
 	if text, ok := t.kept.Load(file); ok {
 		return text.([]byte), nil
 	}
+	t.asked.Store(file, nil)
 	data, err := t.readBytes(file)
 	if err != nil {
 		return nil, errors.New(cause(err))
@@ -35,6 +37,12 @@ func (t *Tree) Read(file string) ([]byte, error) {
 		t.kept.Store(file, text)
 	}
 	return text, err
+}
+
+// WasRead reports whether a file's text has been asked for.
+func (t *Tree) WasRead(file string) bool {
+	_, asked := t.asked.Load(file)
+	return asked
 }
 
 // Keep has each file read from its folder only once, until release is called.
