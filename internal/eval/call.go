@@ -156,7 +156,10 @@ func mayBeUnknown(v Value) bool { return mayBe(v, IsUnknown) }
 
 // tooDeep reports whether a call would pass the limits on depth or recursion.
 func (m *Machine) tooDeep(fn *Func, args Args) bool {
-	if m.frame.depth > maxDepth {
+	if m.frame.depth > maxDepth && !m.InRequest() && !fn.Library() {
+		m.runaway[fn.Decl] = true // Each of the calls that are in progress would otherwise go as deep again.
+	}
+	if m.frame.depth > maxDepth || len(m.runaway) > 0 && !m.InRequest() && m.runaway[fn.Decl] && slices.ContainsFunc(m.Stack(nil), func(active *Func) bool { return active.Decl == fn.Decl }) {
 		return true
 	}
 	if fn.Library() || !m.InRequest() && (!m.bounded && !m.declared || !slices.ContainsFunc(args.Positional, mayBeUnknown)) {

@@ -83,7 +83,7 @@ type Machine struct {
 	atoms                       []Atom
 	named                       map[Atom]logic.Formula
 	undecided                   []Atom
-	intricate                   map[*ir.Func]bool
+	intricate, runaway          map[*ir.Func]bool
 	verifiers                   map[*ir.Func]verifier
 	asked                       map[Atom]int
 	flags                       map[string]bool
@@ -159,8 +159,8 @@ type Observer interface {
 	Acted(write bool)
 	// Unseen is told of a library decorator with no summary that is about to be passed.
 	Unseen(name string, at matrix.Location)
-	// Hinted reports whether a definition lists a library function as one that may guard.
-	Hinted(name string) bool
+	// Hinted says why a function that was not found may guard, whatever it is called, or returns "".
+	Hinted(name string) string
 	// Cut is told that a call was not followed to its end, and whether it had to do with the caller.
 	Cut(name string, related bool)
 	// Exhausted is told that the current path is abandoned for want of fuel.
@@ -175,7 +175,7 @@ func New(p *program.Program, profile *framework.Profile) *Machine {
 		primitives: maps.Clone(builtinPrimitives), symbols: map[string]Value{}, modules: map[string]*Module{},
 		classes: map[*ir.Class]*Class{}, fileScopes: map[*ir.File]*Scope{}, types: map[typeKey]Value{},
 		annotated: map[*ir.Annotation]*Annotation{}, named: map[Atom]logic.Formula{}, flags: map[string]bool{}, intricate: map[*ir.Func]bool{}, asked: map[Atom]int{},
-		verifiers: map[*ir.Func]verifier{},
+		verifiers: map[*ir.Func]verifier{}, runaway: map[*ir.Func]bool{},
 	}
 	m.prototypes, m.structs = m.protocol.Model == lang.Prototypes, m.protocol.Model == lang.Structs
 	m.linked, m.inputs, m.typeIndex = m.prototypes || m.structs, map[string]*Opaque{}, newTypeIndex()

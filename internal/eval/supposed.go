@@ -56,7 +56,7 @@ func (m *Machine) supposedCall(callee, result *Opaque, args Args) bool {
 			return false
 		}
 		result.Taint, result.Name, result.needs = FromCaller, "", passes
-	case m.words.Is(framework.Assertion, h.Name) || m.observer.Hinted(h.Name):
+	case m.words.Is(framework.Assertion, h.Name) || m.observer.Hinted(h.Name) != "":
 		m.raiseUnless(passes, &External{Name: h.Name}, "")
 	default:
 		// The scan did not take it to raise, so its doubt is about the answer.

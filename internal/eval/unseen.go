@@ -86,8 +86,8 @@ func (m *Machine) callUnseen(callee *Opaque, free bool, args Args) Value {
 			result.Name, result.identity = owner.Name, owner.identity // A query for the caller was refined.
 		}
 	case constructor:
-	case m.observer.Hinted(callee.Name):
-		m.raiseUnless(m.Fresh(Unknown, "a definition lists "+callee.Name+" as a guard, but nothing shows what it demands"), &External{Name: callee.Name}, "")
+	case m.observer.Hinted(callee.Name) != "":
+		m.raiseUnless(m.Fresh(Unknown, m.observer.Hinted(callee.Name)), &External{Name: callee.Name}, "")
 	case m.words.Is(framework.Assertion, callee.Name) && !m.structs:
 		m.raiseUnless(m.Fresh(Unknown, callee.Name+" has no definition, and may turn callers away"), &External{Name: callee.Name}, "")
 	case m.mayIdentify(callee, values) && !result.session:

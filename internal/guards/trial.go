@@ -289,14 +289,20 @@ func (t *trial) Unseen(name string, at matrix.Location) {
 }
 
 // Hinted implements eval.Observer.
-func (t *trial) Hinted(name string) bool {
-	return slices.ContainsFunc(t.hints, func(hint *regexp.Regexp) bool { return hint.MatchString(name) })
+func (t *trial) Hinted(name string) string {
+	if slices.ContainsFunc(t.hints, func(hint *regexp.Regexp) bool { return hint.MatchString(name) }) {
+		return "a definition lists " + name + " as a guard, but nothing shows what it demands"
+	}
+	if file := t.m.Program.MayDeclare(name); file != "" {
+		return name + " may be a guard in " + file + ", which could not be read whole"
+	}
+	return ""
 }
 
 // suspect says why a name that cannot be followed may be a guard, or returns "".
 func (t *trial) suspect(name string) string {
-	if t.Hinted(name) {
-		return "a definition lists " + name + " as a guard, but nothing shows what it demands"
+	if reason := t.Hinted(name); reason != "" {
+		return reason
 	}
 	words, simple := t.m.Profile.Vocabulary, program.SimpleName(name)
 	if t.m.Program.Language.Link != nil {

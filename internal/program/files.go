@@ -31,6 +31,8 @@ type Files struct {
 	// broken holds the loaded files that have a syntax error, and unread those of which nothing was kept.
 	broken, unread map[string]bool
 	loaded         map[string]bool
+	// skipped lists what could not be read at all, once that has been asked.
+	skipped []string
 	// lowered holds the summaries, by name.
 	lowered map[string]*ir.File
 }

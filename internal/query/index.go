@@ -1,7 +1,6 @@
 package query
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"path"
@@ -113,7 +112,7 @@ func Load(ctx context.Context, tree *source.Tree, languages []*lang.Language, pr
 	for _, language := range languages {
 		files := program.NewFiles(tree, language, log)
 		paths, done := files.Under("."), 0
-		for _, built := range files.Containing(paths, minified) {
+		for _, built := range files.Containing(paths, source.Minified) {
 			paths = slices.DeleteFunc(paths, func(file string) bool { return file == built })
 			log.Add(matrix.Skipped, matrix.Location{File: built}, "It was skipped: it is minified.")
 		}
@@ -133,12 +132,6 @@ func Load(ctx context.Context, tree *source.Tree, languages []*lang.Language, pr
 	}
 	x.Skipped = log.Sorted()
 	return x, nil
-}
-
-// minified reports whether a text is a bundle, whose names mean nothing and which is slow to parse.
-func minified(text []byte) bool {
-	const leastSize, leastLine = 10_000, 500
-	return len(text) > leastSize && len(text)/(bytes.Count(text, []byte("\n"))+1) > leastLine
 }
 
 // Files is the number of source files in the index.

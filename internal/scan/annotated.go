@@ -225,6 +225,7 @@ func (a *annotatedScan) unreadableExtensions() (extensions []string) {
 
 // unreadableRules says which of a service's files may hold URL rules that were not understood.
 func (a *annotatedScan) unreadableRules(paths []string) []string {
+	const unread = "which could not be read"
 	extensions := a.unreadableExtensions()
 	reasons := map[string]string{}
 	var candidates []string
@@ -233,21 +234,30 @@ func (a *annotatedScan) unreadableRules(paths []string) []string {
 		case slices.Contains(extensions, extension) && strings.Contains("/"+file, "/src/"):
 			candidates, reasons[file] = append(candidates, file), "which whocan cannot read"
 		case !a.files.Language.Owns(file):
+		case a.files.Tree.Fault(file) != nil:
+			reasons[file] = unread
 		case a.files.Unread(file):
-			// Only its name can tell what such a file holds.
-			if strings.Contains(strings.ToLower(path.Base(file)), "secur") {
-				reasons[file] = "which could not be read"
-			}
+			candidates, reasons[file] = append(candidates, file), "which could not be parsed"
 		case a.files.Broken(file):
 			candidates, reasons[file] = append(candidates, file), "which has a syntax error"
+		}
+	}
+	for _, lost := range a.files.Unlisted() {
+		// What lies in a folder of the service's packages is taken for its code.
+		if top, _, inPackages := strings.Cut(lost, "/"+a.files.Language.Name+"/"); inPackages && slices.ContainsFunc(paths, func(file string) bool { return strings.HasPrefix(file, top+"/") }) {
+			reasons[lost] = unread
 		}
 	}
 	holding := a.holdingRules(candidates)
 	var doubts []string
 	for _, file := range slices.Sorted(maps.Keys(reasons)) {
 		if slices.Contains(holding, file) || !slices.Contains(candidates, file) {
-			doubts = append(doubts, "URL rules stand in "+file+", "+reasons[file])
-			a.log.Add(matrix.Unresolved, matrix.Location{File: file}, "URL rules stand in this file, %s, so no verdict of its service is certain.", reasons[file])
+			stand := "stand"
+			if reasons[file] == unread {
+				stand = "may stand"
+			}
+			doubts = append(doubts, "URL rules "+stand+" in "+file+", "+reasons[file])
+			a.log.Add(matrix.Unresolved, matrix.Location{File: file}, "URL rules %s in this file, %s, so no verdict of its service is certain.", stand, reasons[file])
 		}
 	}
 	return doubts

@@ -34,7 +34,7 @@ type fixture struct {
 	wants map[string]string
 }
 
-func readFixture(t *testing.T, file string) fixture {
+func readFixture(t testing.TB, file string) fixture {
 	t.Helper()
 	archive, err := txtar.ParseFile(file)
 	if err != nil {

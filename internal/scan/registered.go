@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -15,7 +14,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/routes"
-	"github.com/whocan-dev/whocan/internal/urlpath"
+	"github.com/whocan-dev/whocan/internal/source"
 )
 
 // registeredScan finds the services of the frameworks whose applications are objects that a program makes as it starts.
@@ -69,7 +68,8 @@ func (s *scanner) registered() error {
 		return nil
 	}
 	r.makesApplication, r.makesRoutes = anyOf(r.Applications), anyOf(slices.Concat(r.Applications, r.Routers))
-	routing := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed.MatchString), program.Matching(r.makesRoutes))
+	makesRoutes := program.Matching(r.makesRoutes)
+	routing := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed.MatchString), func(text []byte) bool { return makesRoutes(text) && !source.Minified(text) })
 	for _, file := range routing {
 		r.routing[file] = true
 	}
@@ -90,6 +90,7 @@ func (s *scanner) registered() error {
 			return err
 		}
 	}
+	r.reportUnreached(routing)
 	return nil
 }
 
@@ -125,7 +126,9 @@ func (r *registeredScan) start(root, entry string, begin func(*run)) *run {
 		r.loadRouting(started)
 		tables, unmounted = started.registry.Tables()
 	}
-	started.unmounted = unmounted
+	if started.unmounted = unmounted; len(tables) == 0 && m.Starved {
+		r.log.Merge(started.log) // It says why there are none.
+	}
 	slices.SortStableFunc(tables, func(a, b *routes.Table) int { return len(b.Routes) - len(a.Routes) })
 	for _, table := range tables {
 		r.keep(&application{run: started, table: table, keys: keysOf(table)})
@@ -190,34 +193,4 @@ func (r *registeredScan) service(app *application) error {
 	app.environment.report(app.log, app.entry)
 	r.log.Merge(app.log)
 	return err
-}
-
-// reportUnmounted tells of the routers that no application leads to. Those that may be mounted in a way that was not followed are listed too.
-func (r *registeredScan) reportUnmounted(app *application) {
-	m := app.machine
-	r.loadRouting(app.run)
-	_, unmounted := app.registry.Tables()
-	loose, listed := app.registry.Loose(unmounted), map[matrix.Location]bool{}
-	for _, other := range r.found {
-		for _, route := range other.table.Routes {
-			listed[route.Site] = true
-		}
-	}
-	for _, router := range unmounted {
-		table := loose[router]
-		if table == nil || !slices.ContainsFunc(table.Routes, func(route *routes.Route) bool { return !listed[route.Site] }) {
-			continue
-		}
-		first := strings.TrimPrefix(table.Routes[0].Forms[0].String(), "/"+urlpath.Unresolved)
-		how := cmp.Or(m.EscapedTo(router.Object), m.LostModule)
-		if how == "" {
-			app.log.Add(matrix.Unresolved, router.Site, "This router is never seen mounted, so its routes (%d, such as %s) are not listed.", len(table.Routes), cmp.Or(first, "/"))
-			continue
-		}
-		app.log.Add(matrix.Unresolved, router.Site, "This router is never seen mounted, though %s may mount it. Its routes are listed with an unresolved prefix.", how)
-		for _, route := range table.Routes {
-			route.Loose = true
-			app.table.Routes = append(app.table.Routes, route)
-		}
-	}
 }

@@ -98,6 +98,7 @@ func (s *scanner) language(definitions []*framework.Definition) error {
 		return nil
 	}
 	defer s.files.Tree.Keep()()
+	defer s.files.ReportUnread()
 	defer s.files.Wait()
 	s.profile = framework.Merge(definitions, s.files.Language.Name)
 	for _, d := range s.profile.Definitions {

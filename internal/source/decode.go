@@ -5,26 +5,26 @@ import (
 	"errors"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+	"github.com/whocan-dev/whocan/internal/document"
 )
 
-// Decode turns text as editors save it into UTF-8 with Unix line ends. It reads
-// UTF-8 and UTF-16 by their byte order marks, and anything else as Windows-1252.
+// Decode turns text as editors save it into UTF-8 with Unix line ends.
 func Decode(data []byte) ([]byte, error) {
-	var err error
-	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
-		data, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
-	case !utf8.Valid(data):
-		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		data = []byte(document.Text(data))
 	}
-	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("it is not text")
 	}
 	if bytes.IndexByte(data, '\r') >= 0 {
 		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	return data, nil
+}
+
+// Minified reports whether a text is a bundle, whose names mean nothing and which is slow to parse.
+func Minified(text []byte) bool {
+	const leastSize, leastLine = 10_000, 500
+	return len(text) > leastSize && len(text)/(bytes.Count(text, []byte("\n"))+1) > leastLine
 }

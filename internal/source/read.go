@@ -16,7 +16,7 @@ const MaxFileSize = 8 << 20
 const keptBytes = 32 << 20
 
 type texts struct {
-	asked   sync.Map // From the path of each file that has been read, to nothing.
+	asked   sync.Map // From the path of each file that has been asked for, to why it could not be read or nil.
 	kept    sync.Map // From a path to its text.
 	size    atomic.Int64
 	keeping atomic.Bool
@@ -27,22 +27,32 @@ func (t *Tree) Read(file string) ([]byte, error) {
 	if text, ok := t.kept.Load(file); ok {
 		return text.([]byte), nil
 	}
-	t.asked.Store(file, nil)
-	data, err := t.readBytes(file)
+	text, err := t.readBytes(file)
 	if err != nil {
-		return nil, errors.New(cause(err))
+		err = errors.New(cause(err))
+	} else {
+		text, err = Decode(text)
 	}
-	text, err := Decode(data)
-	if text = slices.Clip(text); err == nil && t.keeping.Load() && t.size.Add(int64(len(text))) <= keptBytes {
+	if t.asked.Store(file, err); err != nil {
+		return nil, err
+	}
+	if text = slices.Clip(text); t.keeping.Load() && t.size.Add(int64(len(text))) <= keptBytes {
 		t.kept.Store(file, text)
 	}
-	return text, err
+	return text, nil
 }
 
 // WasRead reports whether a file's text has been asked for.
 func (t *Tree) WasRead(file string) bool {
 	_, asked := t.asked.Load(file)
 	return asked
+}
+
+// Fault says why a file could not be read when it was last asked for, or is nil.
+func (t *Tree) Fault(file string) error {
+	fault, _ := t.asked.Load(file)
+	err, _ := fault.(error)
+	return err
 }
 
 // Keep has each file read from its folder only once, until release is called.

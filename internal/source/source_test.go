@@ -67,7 +67,7 @@ func (l lockedFS) Open(name string) (fs.File, error) {
 }
 
 func TestUnreadable(t *testing.T) {
-	tree := treeOf(t, lockedFS{fstest.MapFS{"locked/a": {}, "locked.py": {}, "big": {Data: make([]byte, MaxFileSize+1)}, "binary": {Data: []byte{1, 0}}}})
+	tree := treeOf(t, lockedFS{fstest.MapFS{"locked/a": {}, "locked.py": {}, "big": {Data: make([]byte, MaxFileSize+1)}, "binary": {Data: []byte{1, 0, 0, 0}}}})
 	if want := []Problem{{"locked", "permission denied"}}; !slices.Equal(tree.Problems, want) {
 		t.Errorf("got %v, want %v", tree.Problems, want)
 	}
@@ -95,7 +95,7 @@ func TestOpen(t *testing.T) {
 
 func TestDecode(t *testing.T) {
 	for _, saved := range []string{
-		"é\n", "é\r\n", "é\r", "\xef\xbb\xbfé\n", "\xe9\n", "\xef\xbb\xbf\xe9\n", "\xff\xfe\xe9\x00\r\x00\n\x00", "\xfe\xff\x00\xe9\x00\n",
+		"é\n", "é\r\n", "é\r", "\xef\xbb\xbfé\n", "\xe9\n", "\xef\xbb\xbf\xe9\n", "\xff\xfe\xe9\x00\r\x00\n\x00", "\xfe\xff\x00\xe9\x00\n", "\xe9\x00\n\x00",
 	} {
 		if got, err := Decode([]byte(saved)); string(got) != "é\n" {
 			t.Errorf("%q: got %q, %v", saved, got, err)

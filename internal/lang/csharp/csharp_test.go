@@ -31,3 +31,5 @@ public class Books(IStore store) : Base {
 }
 `)
 }
+
+func FuzzLower(f *testing.F) { langtest.Fuzz(f, Language, "f.cs") }

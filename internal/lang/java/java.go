@@ -2,6 +2,8 @@
 package java
 
 import (
+	"bytes"
+	"regexp"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
@@ -34,7 +36,13 @@ var Language = &lang.Language{
 	},
 }
 
+// markedRest matches an annotation before the dots of a variadic parameter, which the grammar does not know.
+var markedRest = regexp.MustCompile(`@[\w.]+ *\.\.\.`)
+
 func lower(path string, text []byte) (*ir.File, error) {
+	if bytes.Contains(text, []byte("...")) {
+		text = markedRest.ReplaceAll(text, []byte("..."))
+	}
 	file := &ir.File{Path: path}
 	err := syntax.Java().Parse(text, func(root syntax.Node) {
 		file.Broken = root.ErrorLines()

@@ -40,3 +40,5 @@ func TestLower(t *testing.T) {
 		}
 	}
 }
+
+func FuzzLower(f *testing.F) { langtest.Fuzz(f, Language, "f.ts") }

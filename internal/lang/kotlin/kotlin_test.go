@@ -45,3 +45,5 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func FuzzLower(f *testing.F) { langtest.Fuzz(f, java.Language, "f.kt") }

@@ -27,3 +27,5 @@ class Books extends Base {
 }
 `)
 }
+
+func FuzzLower(f *testing.F) { langtest.Fuzz(f, Language, "f.php") }

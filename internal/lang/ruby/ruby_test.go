@@ -27,3 +27,5 @@ func TestDamageIsMarked(t *testing.T) {
 end
 `)
 }
+
+func FuzzLower(f *testing.F) { langtest.Fuzz(f, Language, "f.rb") }

@@ -23,8 +23,12 @@ import (
 	_ "github.com/smacker/go-tree-sitter/typescript/typescript" // Links the grammar.
 )
 
-// timeout bounds one parse. The library's cancellation by context is racy.
-const timeout = 20 * time.Second
+const (
+	// timeout bounds one parse. The library's cancellation by context is racy.
+	timeout = 20 * time.Second
+	// maxSize bounds a text, since its tree can take three hundred times its room.
+	maxSize = 2 << 20
+)
 
 // A Grammar parses one language.
 type Grammar struct {
@@ -65,6 +69,9 @@ type node struct {
 // Parse parses text and gives its root to use. Nodes are valid only until use
 // returns, but the strings that they yield may be kept.
 func (g *Grammar) Parse(text []byte, use func(root Node)) error {
+	if len(text) > maxSize {
+		return fmt.Errorf("it is larger than %d MB", maxSize>>20)
+	}
 	var flat *C.flat_node
 	text = append(slices.Clip(text), '\n')
 	count := C.flat_parse(g.language, (*C.char)(unsafe.Pointer(&text[0])), C.uint32_t(len(text)), C.uint64_t(timeout.Microseconds()), &flat) //nolint:gocritic // It misreads the code that cgo generates.
