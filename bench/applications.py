@@ -44,9 +44,9 @@ def export(repo: str, commit: str) -> Path:
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         env = {**os.environ, "GIT_INDEX_FILE": f"{scratch}/index", "GIT_NO_LAZY_FETCH": "1"}
         git = ["git", "-C", str(clone), f"--work-tree={scratch}"]
-        if subprocess.run([*git, "read-tree", commit], env=env, capture_output=True).returncode:
+        if subprocess.run([*git, "read-tree", commit], env=env, capture_output=True, check=False).returncode:
             raise Unavailable(f"the clone of {repo} lacks {commit}")
         # A partial clone may lack its largest files; the rest is still written.
-        subprocess.run([*git, "checkout-index", "-a", f"--prefix={scratch}/tree/"], env=env, capture_output=True)
+        subprocess.run([*git, "checkout-index", "-a", f"--prefix={scratch}/tree/"], env=env, capture_output=True, check=False)
         shutil.move(f"{scratch}/tree", tree)
     return tree

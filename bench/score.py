@@ -134,9 +134,8 @@ def compare(labels: list[Row], endpoints: list[Row], scope: list[str]) -> Score:
 def scan(whocan: str, folder: Path, config: dict[str, str]) -> Row:
     settings = [word for key, value in config.items() for word in ("--set", f"{key}={value}")]
     try:
-        run = subprocess.run(
-            [whocan, "scan", str(folder), "--format", "json", *settings], capture_output=True, text=True, timeout=300
-        )
+        command = [whocan, "scan", str(folder), "--format", "json", *settings]
+        run = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
         report: Row = json.loads(run.stdout)
         return report
     except (OSError, subprocess.TimeoutExpired) as error:

@@ -76,6 +76,9 @@ func (a *arena) index(rules *table[Rule], rule *Rule, names ...string) {
 	}
 }
 
+// maxInherited bounds the roles that one role holds, since each keeps a list of them.
+const maxInherited = 1000
+
 // inherit works out all that a role holds. The trail is the chain of heirs that led to it.
 func (r *reader) inherit(role *Role, trail []string) {
 	if i := slices.Index(trail, role.Name); i >= 0 {
@@ -90,8 +93,14 @@ func (r *reader) inherit(role *Role, trail []string) {
 	}
 	for _, name := range role.Inherits {
 		parent := r.policy.roles[name]
-		r.inherit(parent, append(trail, role.Name))
-		maps.Copy(role.roles, parent.roles)
+		if len(trail) < maxInherited {
+			r.inherit(parent, append(trail, role.Name))
+		}
+		if maps.Copy(role.roles, parent.roles); parent.roles == nil || len(role.roles) > maxInherited {
+			r.failAt(role.Line, role.Column, "%s inherits more than %d roles", role.Name, maxInherited)
+			role.roles = map[string]bool{}
+			return
+		}
 		maps.Copy(role.permissions, parent.permissions)
 	}
 }

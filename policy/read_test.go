@@ -171,3 +171,14 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestALongLineOfHeirsIsRefused(t *testing.T) {
+	text := []byte("roles:\n")
+	for i := range 2 * maxInherited {
+		text = fmt.Appendf(text, "  r%d: {inherits: r%d}\n", i, i+1)
+	}
+	text = fmt.Appendf(text, "  r%d: {}\n", 2*maxInherited)
+	if _, err := Parse("policy.yaml", text); !strings.Contains(fmt.Sprint(err), "inherits more than") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -95,6 +96,9 @@ func writeFile(path string, write func(io.Writer) error) error {
 		_ = file.Chmod(existing.Mode().Perm())
 	}
 	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
+		if fault, ok := errors.AsType[*fs.PathError](err); ok && fault.Path == draft {
+			return fault.Err
+		}
 		return err
 	}
 	return os.Rename(draft, path)

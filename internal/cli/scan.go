@@ -102,6 +102,9 @@ func (a *App) scanJob(ctx context.Context, flags *scanFlags, j *job, write func(
 	}
 	// Warnings come last, where a long report cannot scroll them away.
 	a.warnOfFallbacks(consultation)
+	if j.format.Name == "csv" {
+		a.warnOfSkipped(result.Diagnostics)
+	}
 	for _, role := range filter.Unnamed {
 		a.warnOfUnnamedRole(role, result.Endpoints)
 	}
@@ -138,4 +141,12 @@ func (a *App) warnOfUnnamedRole(role string, endpoints []matrix.Endpoint) {
 		advice = fmt.Sprintf("Did you mean %q? %s", nearest, advice)
 	}
 	a.warn("warning: no endpoint names %q, so it opens nothing beyond signing in.\n%s", role, advice)
+}
+
+// warnOfSkipped is for a format that has no place for diagnostics.
+func (a *App) warnOfSkipped(diagnostics []matrix.Diagnostic) {
+	lost := slices.DeleteFunc(slices.Clone(diagnostics), func(d matrix.Diagnostic) bool { return d.Kind == matrix.Assumed })
+	if len(lost) > 0 {
+		a.warn("warning: the scan skipped, or could not work out, %s; the text and JSON reports say which.", assess.Plural(len(lost), "part"))
+	}
 }

@@ -26,6 +26,10 @@ func (d *Decoder) Parse(text string) *Node {
 	d.anchors = map[string]*Node{}
 	// Text pasted from a web page has no-break spaces, which YAML would take as part of a key.
 	text = strings.ReplaceAll(text, "\u00a0", " ")
+	if err := Bounded(text); err != nil {
+		d.Fail(at(nil), "%v", err)
+		return &Node{}
+	}
 	file, err := parser.ParseBytes(hideColons(text), 0)
 	if err != nil {
 		d.syntaxError(err, text)
@@ -77,6 +81,8 @@ func (d *Decoder) syntaxError(err error, text string) {
 		switch line := lines[where.Line-1]; {
 		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 			message += "; indent with spaces, not tabs"
+		case strings.HasPrefix(line, "```"):
+			message += "; take out the lines of backticks, which only fence code in Markdown"
 		case strings.Contains(line, "${"):
 			message += "; put a value with ${VARIABLES} in quotes"
 		case strings.Contains(line, "* /"):

@@ -16,6 +16,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	yamltext "github.com/whocan-dev/whocan/internal/document"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 )
@@ -80,7 +81,9 @@ func (r reader) load(file string) map[string]any {
 	}
 	text, err := r.files.Tree.Read(file)
 	if err == nil && json.Unmarshal(text, &document) != nil {
-		err = yaml.UnmarshalWithOptions(text, &document, yaml.AllowDuplicateMapKey())
+		if err = yamltext.Bounded(string(text)); err == nil {
+			err = yaml.UnmarshalWithOptions(text, &document, yaml.AllowDuplicateMapKey())
+		}
 	}
 	if err != nil {
 		r.files.Log.Add(matrix.Skipped, matrix.Location{File: file}, "The OpenAPI file was skipped: %s", yaml.FormatError(err, false, false))

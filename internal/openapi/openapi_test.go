@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -39,8 +40,10 @@ paths:
 			files: files{"a.yml": "openapi: 3.0.0\npaths:\n  /a: {$ref: ../b.yml}\n  /b: {$ref: '#/none'}\n  /c: {$ref: '#/paths/~1c'}"},
 			want:  "[]", problems: 3,
 		},
-		"a broken file": {files: files{"a.yml": "openapi: 3.0.0\npaths: ["}, want: "[]", problems: 1},
-		"other files":   {files: files{"a.yml": "paths: {/a: {get: {}}}", "a.txt": "openapi: 3.0.0\npaths: {/a: {get: {}}}"}, want: "[]"},
+		"a broken file":      {files: files{"a.yml": "openapi: 3.0.0\npaths: ["}, want: "[]", problems: 1},
+		"a deep file":        {files: files{"a.yml": "openapi: 3.0.0\npaths: " + strings.Repeat("[", 100_000)}, want: "[]", problems: 1},
+		"aliases of aliases": {files: files{"a.yml": aliasBomb()}, want: "[{GET /a a/get [] }]"},
+		"other files":        {files: files{"a.yml": "paths: {/a: {get: {}}}", "a.txt": "openapi: 3.0.0\npaths: {/a: {get: {}}}"}, want: "[]"},
 	} {
 		fsys := fstest.MapFS{}
 		for file, text := range c.files {
@@ -55,4 +58,12 @@ paths:
 			t.Errorf("%s: got %s %v, want %s", name, got, log.Sorted(), c.want)
 		}
 	}
+}
+
+func aliasBomb() string {
+	text := "openapi: 3.0.0\nx-0: &a0 [x]\n"
+	for i := range 12 {
+		text += fmt.Sprintf("x-%d: &a%[1]d [%sx]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 10))
+	}
+	return text + "paths: {/a: {get: {parameters: *a12}}}\n"
 }

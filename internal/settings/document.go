@@ -11,13 +11,15 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
+
 	"github.com/magiconair/properties"
+	yamltext "github.com/whocan-dev/whocan/internal/document"
 
 	"github.com/whocan-dev/whocan/internal/source"
 )
 
 // These bound a document, whose aliases could otherwise expand without end.
-const maxEntries, maxKeyLength = 100_000, 2000
+const maxEntries, maxKeyLength, maxDocuments = 100_000, 2000, 200
 
 // A document is one file, or one part of a file that has several, flattened to dotted keys.
 type document struct {
@@ -140,7 +142,14 @@ var yamlBreak = regexp.MustCompile(`(?m)^---(?:[ \t]|$)`)
 func parseYAML(file, text string) ([]document, error) {
 	var documents []document
 	linesBefore := 0
-	for _, part := range yamlBreak.Split(text, -1) {
+	parts := yamlBreak.Split(text, maxDocuments+1)
+	if len(parts) > maxDocuments {
+		return nil, fmt.Errorf("it has more than %d documents", maxDocuments)
+	}
+	if err := yamltext.Bounded(text); err != nil {
+		return nil, err
+	}
+	for _, part := range parts {
 		parsed, err := parser.ParseBytes([]byte(strings.Repeat("\n", linesBefore)+part), 0, parser.AllowDuplicateMapKey())
 		if err != nil && !strings.HasPrefix(part, "%") {
 			return nil, errors.New(yaml.FormatError(err, false, false))

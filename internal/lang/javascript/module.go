@@ -100,7 +100,12 @@ func (l *lowerer) export(n syntax.Node) []*ir.Node {
 		l.used["module"] = true
 		return []*ir.Node{n.IR(ir.Assign, "", n.IR(ir.Attr, "exports", name(n, "module")), l.expr(n.First()))}
 	default:
-		return n.Child("export_clause").Map(func(item syntax.Node) *ir.Node { return alias(aliasOf(item), item.Field("name").Text()) })
+		return n.Child("export_clause").Map(func(item syntax.Node) *ir.Node {
+			if own := item.Field("name").Text(); own != "" {
+				return alias(aliasOf(item), own)
+			}
+			return item.IR(ir.Broken, "")
+		})
 	}
 	return nil
 }
