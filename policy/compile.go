@@ -17,7 +17,10 @@ func (r *reader) failAt(line, column int, format string, args ...any) {
 func (r *reader) compile() {
 	roles := r.policy.Roles()
 	for _, role := range roles {
-		r.inherit(role, nil)
+		if !r.inherit(role, nil) {
+			r.failAt(role.Line, role.Column, "%s inherits more than %d roles", role.Name, maxInherited)
+			break
+		}
 	}
 	heirs, holders := map[string][]string{}, map[string][]string{}
 	for _, role := range roles {
@@ -79,13 +82,13 @@ func (a *arena) index(rules *table[Rule], rule *Rule, names ...string) {
 // maxInherited bounds the roles that one role holds, since each keeps a list of them.
 const maxInherited = 1000
 
-// inherit works out all that a role holds. The trail is the chain of heirs that led to it.
-func (r *reader) inherit(role *Role, trail []string) {
+// inherit works out all that a role holds, or returns false if that is too much. The trail is the chain of heirs that led to it.
+func (r *reader) inherit(role *Role, trail []string) bool {
 	if i := slices.Index(trail, role.Name); i >= 0 {
 		r.failAt(role.Line, role.Column, "roles inherit in a circle: %s -> %s", strings.Join(trail[i:], " -> "), role.Name)
 	}
 	if role.roles != nil {
-		return
+		return true
 	}
 	role.roles, role.permissions = map[string]bool{role.Name: true}, map[string]bool{}
 	for _, permission := range role.Permissions {
@@ -93,16 +96,13 @@ func (r *reader) inherit(role *Role, trail []string) {
 	}
 	for _, name := range role.Inherits {
 		parent := r.policy.roles[name]
-		if len(trail) < maxInherited {
-			r.inherit(parent, append(trail, role.Name))
+		if len(trail) >= maxInherited || !r.inherit(parent, append(trail, role.Name)) {
+			return false
 		}
-		if maps.Copy(role.roles, parent.roles); parent.roles == nil || len(role.roles) > maxInherited {
-			r.failAt(role.Line, role.Column, "%s inherits more than %d roles", role.Name, maxInherited)
-			role.roles = map[string]bool{}
-			return
-		}
+		maps.Copy(role.roles, parent.roles)
 		maps.Copy(role.permissions, parent.permissions)
 	}
+	return len(role.roles) <= maxInherited+1
 }
 
 // checkOrder fails if a request could match both this grant and an earlier one that is just

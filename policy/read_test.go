@@ -174,11 +174,11 @@ func FuzzParse(f *testing.F) {
 
 func TestALongLineOfHeirsIsRefused(t *testing.T) {
 	text := []byte("roles:\n")
-	for i := range 2 * maxInherited {
+	for i := range 2000 {
 		text = fmt.Appendf(text, "  r%d: {inherits: r%d}\n", i, i+1)
 	}
-	text = fmt.Appendf(text, "  r%d: {}\n", 2*maxInherited)
-	if _, err := Parse("policy.yaml", text); !strings.Contains(fmt.Sprint(err), "inherits more than") {
+	text = fmt.Appendf(text, "  r%d: {}\n", 2000)
+	if _, err := policy.Parse("policy.yaml", text); !strings.Contains(fmt.Sprint(err), "inherits more than") {
 		t.Errorf("got %v", err)
 	}
 }

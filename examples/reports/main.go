@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"log"
 	"log/slog"
 	"net/http"
@@ -20,7 +21,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	server := &http.Server{Addr: "localhost:8080", Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Addr: cmp.Or(os.Getenv("REPORTS_ADDRESS"), "localhost:8080"), Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	log.Fatal(server.ListenAndServe())
 }
 
