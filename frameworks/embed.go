@@ -12,3 +12,8 @@ var Files embed.FS
 //
 //go:embed schema/definition.schema.json
 var Schema []byte
+
+// Folders names the folders of vendored, built and test code, which are left out before any definition is chosen.
+//
+//go:embed layout/folders.json
+var Folders []byte

@@ -60,9 +60,8 @@ func outermostUsers(class *eval.Class, names []string) []*eval.Func {
 
 // mentions reports whether code names a type, or calls a method of its own class, that has one of the names.
 func mentions(n *ir.Node, names []string) bool {
-	if n == nil {
-		return false
-	}
-	named := n.Op == ir.Name || n.Op == ir.Type || n.Op == ir.Attr && (n.A.Op == ir.This || n.A.Op == ir.New)
-	return named && slices.Contains(names, program.SimpleName(n.Text)) || slices.ContainsFunc(n.Children(), func(child *ir.Node) bool { return mentions(child, names) })
+	return n.Holds(func(n *ir.Node) bool {
+		named := n.Op == ir.Name || n.Op == ir.Type || n.Op == ir.Attr && (n.A.Op == ir.This || n.A.Op == ir.New)
+		return named && slices.Contains(names, program.SimpleName(n.Text))
+	})
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,6 +15,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/report"
 	"github.com/whocan-dev/whocan/internal/scan"
+	"github.com/whocan-dev/whocan/internal/source"
 )
 
 var errNoEndpoints = errors.New("no endpoints were found, so nothing was checked")
@@ -106,19 +105,6 @@ func (j *job) definitionFiles() (files []string) {
 	return files
 }
 
-func checkFolder(dir string) error {
-	info, err := os.Stat(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return badInput("the folder %q does not exist", dir)
-	case err != nil:
-		return badInput("%w", err)
-	case !info.IsDir():
-		return badInput("%q is a file; give the folder that holds the application", dir)
-	}
-	return nil
-}
-
 // analyse runs the scan and applies the overrides.
 func (a *App) analyse(ctx context.Context, j *job) (assess.Corrected, error) {
 	options := j.options
@@ -147,4 +133,11 @@ func folderArgument(args []string) string {
 		return "."
 	}
 	return args[0]
+}
+
+func checkFolder(dir string) error {
+	if err := source.CheckFolder(dir); err != nil {
+		return badInput("%w", err)
+	}
+	return nil
 }

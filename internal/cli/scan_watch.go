@@ -47,7 +47,7 @@ func (a *App) watch(ctx context.Context, flags *scanFlags, dir string) error {
 	for first := true; ; first = false {
 		switch err := w.scan(ctx); {
 		case ctx.Err() != nil:
-			return nil
+			return nil //nolint:nilerr // An interruption is the way to end.
 		case err != nil && w.last == nil:
 			return err
 		case err != nil && !errors.Is(err, errUnchanged):

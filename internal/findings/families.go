@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // A family is endpoints that one would expect to be guarded alike.
@@ -64,7 +66,7 @@ var (
 
 // modelOf finds the noun in the name of a class that does one thing to it, such as BookCreateView.
 func modelOf(class string) string {
-	words := wordsOf(class)
+	words := spelling.Words(class)
 	if strings.Contains(class, ".") || !modelVerbs.in(words) {
 		return ""
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 var misspeltRole = Rule{
@@ -46,7 +47,7 @@ func findMisspeltRoles(pass *Pass) {
 				usual[bare] = g
 			}
 			names.add(bare, len(g.places))
-			for _, word := range wordsOf(g.name) {
+			for _, word := range spelling.Words(g.name) {
 				words.add(word, len(g.places))
 			}
 		}
@@ -88,7 +89,7 @@ func grantsOf(s *service) (grants []*grant) {
 
 // bareName drops what a framework does not, though people do: case, punctuation, and the prefix of roles.
 func bareName(name string) string {
-	words := wordsOf(name)
+	words := spelling.Words(name)
 	if len(words) > 1 && words[0] == "role" && strings.HasPrefix(name, "ROLE_") {
 		words = words[1:]
 	}
@@ -99,7 +100,7 @@ func outnumbers(usual, rare int) bool { return usual >= 2*rare && usual >= 2 }
 
 // namedInRoute reports whether the word in which a name differs from another is the name of the resource that it guards.
 func (g *grant) namedInRoute(name, other string) bool {
-	own := slices.Concat(wordsOf(g.rows[0].Route), wordsOf(g.rows[0].Controller))
+	own := slices.Concat(spelling.Words(g.rows[0].Route), spelling.Words(g.rows[0].Controller))
 	return slices.ContainsFunc(strings.Fields(name), func(word string) bool {
 		return !slices.Contains(strings.Fields(other), word) && !slices.Contains(own, strings.TrimSuffix(word, "s")) &&
 			(slices.Contains(own, word) || slices.Contains(own, word+"s"))
@@ -192,7 +193,7 @@ func (s *speller) meant(text string) (meant string) {
 // permission of a fine-grained scheme is used about once, so only their words can be compared.
 func (s *speller) slipIn(g *grant) (word, meant string) {
 	const common = 4
-	for _, word := range wordsOf(g.name) {
+	for _, word := range spelling.Words(g.name) {
 		meant := s.meant(word)
 		// One changed letter, or an ending, makes too many other good words.
 		changed := len(word) == len(meant) && !sameLetters(word, meant)

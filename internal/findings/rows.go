@@ -8,6 +8,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // A tier is how much an endpoint asks of a caller, coarsely enough to compare routes that name different roles.
@@ -189,7 +190,7 @@ func (s *service) markKeyed() {
 	}
 	for _, r := range s.rows {
 		r.keyed = r.tier == anyUser && slices.ContainsFunc(r.Guards, func(g matrix.Guard) bool {
-			return !withRoles[g.Pattern] && machineCredential.in(wordsOf(g.Pattern))
+			return !withRoles[g.Pattern] && machineCredential.in(spelling.Words(g.Pattern))
 		})
 	}
 }

@@ -37,7 +37,7 @@ func findUnmatchedRules(pass *Pass) {
 				r.explained = true
 				pass.report(h)
 			}
-			if words := wordsOf(u.Pattern); len(missed) == 0 && len(words) > 0 && !unlisted.in(words) && !static.in(words) && !signIn.in(words) && !staticEnding.MatchString(u.Pattern) {
+			if words := spelling.Words(u.Pattern); len(missed) == 0 && len(words) > 0 && !unlisted.in(words) && !static.in(words) && !signIn.in(words) && !staticEnding.MatchString(u.Pattern) {
 				h.target = assess.Target{Method: u.Method, Path: u.Context + u.Pattern}
 				h.describe = func([]hit) account {
 					return account{message: fmt.Sprintf("The rule for %s asks for %s, but matches no route that the scan found", u, needs(u.Requirement))}

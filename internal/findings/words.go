@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/matrix"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // This file guesses what an endpoint is for from the English in its route and its handler's
@@ -103,20 +103,6 @@ var (
 	placeholders = regexp.MustCompile(`\{[^}]*\}`)
 )
 
-// wordsOf splits a name at punctuation and at capitals, and puts it in lower case.
-func wordsOf(name string) (words []string) {
-	for field := range strings.FieldsFuncSeq(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
-		letters, start := []rune(field), 0
-		for i := 1; i < len(letters); i++ {
-			if unicode.IsUpper(letters[i]) && (!unicode.IsUpper(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])) {
-				words, start = append(words, strings.ToLower(string(letters[start:i]))), i
-			}
-		}
-		words = append(words, strings.ToLower(string(letters[start:])))
-	}
-	return words
-}
-
 // A routeName is the words of a route.
 type routeName struct {
 	// all has those of every segment that names something, last those of the last one, and ending those of the last two.
@@ -130,11 +116,11 @@ type routeName struct {
 
 func nameOf(route string) (n routeName) {
 	for segment := range strings.SplitSeq(route, "/") {
-		if words := wordsOf(placeholders.ReplaceAllString(segment, " ")); len(words) > 0 && !mount.MatchString(segment) {
+		if words := spelling.Words(placeholders.ReplaceAllString(segment, " ")); len(words) > 0 && !mount.MatchString(segment) {
 			n.all, n.last, n.ending, n.named = append(n.all, words...), words, slices.Concat(n.last, words), n.named+1
 		}
 		for _, placeholder := range placeholders.FindAllString(segment, -1) {
-			words := wordsOf(placeholder)
+			words := spelling.Words(placeholder)
 			n.parameters = append(n.parameters, words...)
 			n.addressed = n.addressed || n.named > 0 && (slices.Contains(words, "id") || slices.Contains(words, "pk") || slices.Contains(words, "uuid"))
 		}
@@ -143,9 +129,9 @@ func nameOf(route string) (n routeName) {
 }
 
 func meaningOf(e *matrix.Endpoint, route string) (m meaning) {
-	name, action := nameOf(route), wordsOf(e.Action)
+	name, action := nameOf(route), spelling.Words(e.Action)
 	if slices.Equal(action, []string{"invoke"}) { // A controller with one action is named after it.
-		action = wordsOf(e.Controller)
+		action = spelling.Words(e.Controller)
 	}
 	verbs := slices.Concat(name.last, action)
 	m.destroys = e.Method == http.MethodDelete || destroying.in(name.last) || e.Method != http.MethodGet && destroying.in(action)
@@ -157,7 +143,7 @@ func meaningOf(e *matrix.Endpoint, route string) (m meaning) {
 	default:
 		m.changes = m.destroys || assess.Writes(e.Method)
 	}
-	m.administrative = administrative.in(name.all[:max(len(name.all)-len(name.last), min(len(name.all), 1))]) || administrative.in(wordsOf(e.Controller))
+	m.administrative = administrative.in(name.all[:max(len(name.all)-len(name.last), min(len(name.all), 1))]) || administrative.in(spelling.Words(e.Controller))
 	m.personal = !m.administrative && (personal.in(name.all) && !name.addressed || personal.in(name.last) && !name.namesUser() || isOwnAccount(name, action))
 	m.sensitive, m.critical = sensitivity(name, m, !e.Requirement.Level().Protected())
 	m.meantForAll = name.forSigningIn(action, m) || !m.administrative && !m.critical && name.forVisitors(e, m)
@@ -209,7 +195,7 @@ func (n routeName) forSigningIn(action []string, m meaning) bool {
 
 func (n routeName) forVisitors(e *matrix.Endpoint, m meaning) bool {
 	switch {
-	case declared.in(n.all), declared.in(wordsOf(e.Controller)), n.named == 0 && len(n.parameters) == 0:
+	case declared.in(n.all), declared.in(spelling.Words(e.Controller)), n.named == 0 && len(n.parameters) == 0:
 		return true
 	case !n.addressed && !m.destroys && slices.Equal(n.last, []string{"ping"}) && n.named <= 2:
 		return true
@@ -219,6 +205,6 @@ func (n routeName) forVisitors(e *matrix.Endpoint, m meaning) bool {
 	case n.named == 0, staticEnding.MatchString(path.Base(e.Route)), n.named == 1 && frontPage.in(n.all) && !n.addressed:
 		return true
 	}
-	return !n.addressed && (health.in(n.all) || static.in(n.all)) || static.in(wordsOf(e.Controller)) || shared.in(n.all) && len(n.parameters) > 0 ||
+	return !n.addressed && (health.in(n.all) || static.in(n.all)) || static.in(spelling.Words(e.Controller)) || shared.in(n.all) && len(n.parameters) > 0 ||
 		strings.Contains(e.Route, "{*") && slices.Contains(n.last, "assets")
 }

@@ -234,7 +234,8 @@ func (j *Judge) endpoint(route *routes.Route, v verdict) matrix.Endpoint {
 	}
 	var site matrix.Location
 	e.Controller, e.Action, e.Handler, site = describe(route, v)
-	e.Location = cmp.Or(site, route.Site)
+	// The package at the top of a folder is called ".".
+	e.Handler, e.Location = strings.TrimPrefix(e.Handler, ".."), cmp.Or(site, route.Site)
 	if route.View != nil && route.Site.File != "" {
 		e.Evidence = append([]matrix.Step{{Location: route.Site, Note: "the route is registered here"}}, e.Evidence...)
 	}

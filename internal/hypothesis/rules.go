@@ -12,6 +12,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
+	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
 // This file says what evidence a hypothesis needs. Nothing can show what a library does,
@@ -38,13 +39,11 @@ var (
 	ofRoles   = pattern(`\b(roles?|groups?)\b`)
 	ofRights  = pattern(`\b(perms?|permissions?|scopes?|privileges?)\b`)
 	aRole     = pattern(`\b(superadmin|superuser|admin|staff)\b`)
-	wordStart = pattern(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
-	nonWord   = pattern(`[^\pL\pN]+`)
 )
 
 // words writes a name as lower-case words with spaces between them.
 func words(name string) string {
-	return strings.ToLower(nonWord().ReplaceAllString(wordStart().ReplaceAllString(name, "$1$3 $2$4"), " "))
+	return strings.Join(spelling.Words(name), " ")
 }
 
 // Claim puts a hypothesis in words.

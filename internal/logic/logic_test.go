@@ -120,12 +120,11 @@ func TestLeastModels(t *testing.T) {
 }
 
 // comparison is a formula whose size is exponential in the order that its atoms have.
-func comparison(s *Space, pairs int) Formula {
+func comparison(s *Space, pairs int) {
 	f := False
 	for i := range pairs {
 		f = s.Or(f, s.And(s.Var(Atom(i)), s.Var(Atom(pairs+i))))
 	}
-	return f
 }
 
 func TestWithinAbandonsWhatTakesTooLong(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/magiconair/properties"
+
 	yamltext "github.com/whocan-dev/whocan/internal/document"
 
 	"github.com/whocan-dev/whocan/internal/source"
