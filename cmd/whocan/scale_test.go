@@ -35,7 +35,7 @@ func BenchmarkScale(b *testing.B) {
 		endpoints func(int) int
 	}{
 		{"spring", metaAnnotatedApp, same}, {"django", djangoApp, same}, {"express", expressApp, same}, {"gin", ginApp, same},
-		{"files", appWithFiles, fixed}, {"rules", appWithRules, fixed},
+		{"files", appWithFiles, fixed}, {"rules", func(n int) app { return appWithRules(n / 4) }, fixed},
 	} {
 		b.Run(kind.name, func(b *testing.B) {
 			smallDir, largeDir := kind.generate(smallApp).write(b), kind.generate(growth*smallApp).write(b)

@@ -10,12 +10,13 @@ import (
 // A scan keeps much and makes far more that it drops at once. The collector's default, which lets
 // the heap double, runs too often while little is kept, and takes too much memory once much is.
 const (
-	roomyHeap = 96 << 20
-	// leastGrowth and mostGrowth bound the percentage by which the heap may grow between collections.
-	leastGrowth, mostGrowth = 40, 1600
+	// The heap may always grow to smallHeap, and to largeHeap if that is no more than mostGrowth percent over what is kept.
+	smallHeap, largeHeap = 96 << 20, 192 << 20
+	// Past largeHeap it grows by leastGrowth percent.
+	leastGrowth, mostGrowth = 35, 150
 )
 
-// paceCollector lets the heap grow to roomyHeap, and past that by leastGrowth, unless the user has set a pace.
+// paceCollector applies those bounds, unless the user has set a pace.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
@@ -31,5 +32,7 @@ func paceCollector() {
 }
 
 func growthAt(live uint64) int {
-	return min(max(int(100*roomyHeap/max(live, 1))-100, leastGrowth), mostGrowth)
+	live = max(live, 6<<20)
+	toReach := func(heap uint64) int { return int(100*heap/live) - 100 } //nolint:gosec // It is at most a few thousand.
+	return max(toReach(smallHeap), min(toReach(largeHeap), mostGrowth), leastGrowth)
 }

@@ -23,6 +23,9 @@ func (m *Machine) NewMap() *Map { return &Map{entries: newTable[Value](m)} }
 
 // edit readies a list for a change, which is undone if a request makes it to set-up code's list.
 func (m *Machine) edit(list *List) {
+	if list.used != nil {
+		list.Items, list.used = slices.Clone(list.Items), nil
+	}
 	if old := list.Items; m.epoch != 0 && list.epoch != m.epoch {
 		m.undo = append(m.undo, func() { list.Items = old })
 		list.Items = slices.Clone(old)

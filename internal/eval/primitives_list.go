@@ -11,17 +11,12 @@ import (
 // A stream is a list here, and an optional value is a list of at most one element.
 func listPrimitives() map[string]Primitive {
 	return map[string]Primitive{
-		"listOf":   whole(func(m *Machine, a Args) Value { return m.copyOf(m.gather(a.Positional, a.Rest)) }),
-		"toList":   each(toList),
-		"optional": whole(func(m *Machine, a Args) Value { return m.optional(a.arg(0)) }),
-		"joinLists": whole(func(m *Machine, a Args) Value {
-			joined := m.NewList()
-			for _, part := range a.Positional {
-				m.extend(joined, m.gatherAny([]Value{part}))
-			}
-			return joined
-		}),
-		"flatten": each(flatten),
+		"listOf":    whole(func(m *Machine, a Args) Value { return m.copyOf(m.gather(a.Positional, a.Rest)) }),
+		"toList":    each(toList),
+		"optional":  whole(func(m *Machine, a Args) Value { return m.optional(a.arg(0)) }),
+		"joinLists": whole(joinLists),
+		"appended":  whole(appended),
+		"flatten":   each(flatten),
 		// newList is toList for a list that code may add to.
 		"newList": each(func(m *Machine, a Args) Value {
 			list := toList(m, a).(*List)
@@ -351,4 +346,28 @@ func transforming(keep func(m *Machine, into *List, v, result Value)) Primitive 
 		}
 		return into
 	})
+}
+
+func joinLists(m *Machine, a Args) Value {
+	joined := m.NewList()
+	for _, part := range a.Positional {
+		m.extend(joined, m.gatherAny([]Value{part}))
+	}
+	return joined
+}
+
+// appended is appended(list, items): a new list of both. Set-up code grows long tables so, one
+// entry at a time, and there the new list takes over the room of the old one.
+func appended(m *Machine, a Args) Value {
+	list, plain := a.At(0).(*List)
+	if !plain || m.InRequest() || m.pc != logic.True || list.epoch != 0 || len(list.Items) < indexFrom || len(list.Items) >= maxItems {
+		return joinLists(m, With(m.Each(a.arg(0), func(v Value) Value { return toList(m, With(v)) }), a.arg(1)))
+	}
+	if list.used == nil || *list.used != len(list.Items) {
+		list.Items, list.used = slices.Clone(list.Items), new(len(list.Items))
+	}
+	longer := m.NewList()
+	longer.Items, longer.used = append(list.Items, m.items(a.arg(1))...), list.used //nolint:gocritic // The two share an array on purpose.
+	*longer.used = len(longer.Items)
+	return longer
 }

@@ -56,6 +56,8 @@ type List struct {
 	Items []Alt
 	Site  matrix.Location
 	epoch int
+	// used, if set, counts the elements of an array that several lists are starts of. Such a list is copied before it is changed.
+	used *int
 	// growable is true of a list that is known to be neither an array nor immutable.
 	growable bool
 	// tuple is true of the several results of one call, which merge part by part.
