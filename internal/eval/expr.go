@@ -56,7 +56,7 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	case ir.Attr:
 		owner := m.Eval(n.A)
 		m.frame.line = n.Line
-		return m.current(m.Attr(owner, n.Text))
+		return m.switched(owner, n.Text, m.current(m.Attr(owner, n.Text)))
 	case ir.Index:
 		container := m.Eval(n.A)
 		if fn, ok := container.(*Func); ok && len(fn.Decl.TypeParams) > 0 {

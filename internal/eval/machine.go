@@ -60,6 +60,7 @@ type Machine struct {
 	Configured func(keys []string, fallback Value) Value
 
 	startup
+	switching
 	typeIndex
 	messaging
 	extending
@@ -221,6 +222,7 @@ func (m *Machine) Request(given logic.Formula, observer Observer, do func()) boo
 	m.atoms = append(m.atoms[:0], Atom{Kind: SignedIn})
 	clear(m.named)
 	clear(m.inputs)
+	m.Switches = nil
 	m.state = state{pc: given, epoch: m.requests, fuel: RequestFuel, work: m.Logic.Work, frame: outer.frame, observer: observer}
 	defer func() {
 		for i := len(m.undo) - 1; i >= 0; i-- {

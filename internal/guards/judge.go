@@ -178,28 +178,6 @@ func (j *Judge) overPaths(route *routes.Route, method string) verdict {
 	return result
 }
 
-// trySwitchedOn is try, except that a route which a stored setting switches off is judged for the most open value of that setting.
-func (j *Judge) trySwitchedOn(route *routes.Route, method, path string) verdict {
-	m := j.m
-	var off verdict
-	for known := -1; known != m.Verifiers(); {
-		known, m.LastSetting = m.Verifiers(), ""
-		off = j.try(route, method, path, nil)
-	}
-	if !off.switchedOff || m.LastSetting == "" {
-		return off
-	}
-	m.FreeSetting = m.LastSetting
-	defer func() { m.FreeSetting = "" }()
-	on := j.try(route, method, path, nil)
-	if on.switchedOff {
-		return off
-	}
-	m.Program.Log.Once(matrix.Assumed, route.Site, "The default of the stored setting %s switches some routes off. They are judged as if it switched them on.", m.FreeSetting)
-	on.evidence = append(on.evidence, matrix.Step{Note: "this holds once the stored setting " + m.FreeSetting + " switches the route on"})
-	return on
-}
-
 // widen adds the verdict on a part of a route to that on the rest.
 func (v verdict) widen(part verdict, where urlpath.Pattern) verdict {
 	v.readMethod = v.readMethod || part.readMethod
