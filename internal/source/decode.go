@@ -14,7 +14,7 @@ func Decode(data []byte) ([]byte, error) {
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		data = []byte(document.Text(data))
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
+	if bytes.IndexByte(data, 0) >= 0 || len(data) > 0 && data[0] < '\t' {
 		return nil, errors.New("it is not text")
 	}
 	if bytes.IndexByte(data, '\r') >= 0 {

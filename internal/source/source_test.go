@@ -67,7 +67,7 @@ func (l lockedFS) Open(name string) (fs.File, error) {
 }
 
 func TestUnreadable(t *testing.T) {
-	tree := treeOf(t, lockedFS{fstest.MapFS{"locked/a": {}, "locked.py": {}, "big": {Data: make([]byte, MaxFileSize+1)}, "binary": {Data: []byte{1, 0, 0, 0}}}})
+	tree := treeOf(t, lockedFS{fstest.MapFS{"locked/a": {}, "locked.py": {}, "big": {Data: make([]byte, MaxFileSize+1)}, "binary": {Data: []byte{1, 0}}}})
 	if want := []Problem{{"locked", "permission denied"}}; !slices.Equal(tree.Problems, want) {
 		t.Errorf("got %v, want %v", tree.Problems, want)
 	}
