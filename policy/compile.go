@@ -38,6 +38,7 @@ func (r *reader) compile() {
 			r.checkOrder(rule, rivals)
 		}
 		s.rules, s.limited = append(s.rules, rule), s.limited || !rule.Kind.Grants()
+		s.excepting = s.excepting || len(rule.Except) > 0
 		switch rule.Kind {
 		case KindPublic, KindAuthenticated:
 			if s.open != nil && s.open.Kind != rule.Kind {

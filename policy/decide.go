@@ -85,14 +85,14 @@ func (p *Policy) decide(r *Request, matches []match) (*Rule, Reason) {
 	if reason != "" {
 		return grant, reason
 	}
-	if slices.ContainsFunc(matches, func(m match) bool { return !m.exact }) {
+	if slices.ContainsFunc(matches, func(m match) bool { return !m.exact || m.excepting }) {
 		if rule, reason := p.grant(r, matches, false); reason != "" {
 			return rule, reason
 		}
 	}
 	for _, m := range matches {
 		for _, rule := range m.ownerTests() {
-			if rule.excepts(r) || rule.Holder != "" && !p.HasRole(r.Subject, rule.Holder) || p.HasPermission(r.Subject, Admin) {
+			if rule.excepts(r, true) || rule.Holder != "" && !p.HasRole(r.Subject, rule.Holder) || p.HasPermission(r.Subject, Admin) {
 				continue
 			}
 			if reason := ownership(r, rule); reason != "" {
@@ -111,8 +111,11 @@ func (s *slot) ownerTests() []*Rule {
 	return s.selfOnly
 }
 
-func (rule *Rule) excepts(r *Request) bool {
-	return slices.ContainsFunc(rule.Except, func(p Pattern) bool { return p.Matches(r.Method, r.Path) })
+// excepts reports whether the rule leaves a request alone. Letter case counts if exact is true, as it must wherever an exception lifts a restriction.
+func (rule *Rule) excepts(r *Request, exact bool) bool {
+	return slices.ContainsFunc(rule.Except, func(p Pattern) bool {
+		return coversMethod(p.Method, r.Method) && p.matchesPath(trimPath(r.Path), exact)
+	})
 }
 
 func denial(r *Request, matches []match) *Rule {
@@ -121,7 +124,7 @@ func denial(r *Request, matches []match) *Rule {
 			continue
 		}
 		for _, rule := range m.deny {
-			if !rule.excepts(r) {
+			if !rule.excepts(r, true) {
 				return rule
 			}
 		}
@@ -142,6 +145,7 @@ func first(rules *table[Rule], names []string) *Rule {
 }
 
 // grant finds the rule that admits the caller, or the one that best explains why none does.
+// Unless onlyExact is true, it reads patterns and their exceptions as a server does that ignores letter case.
 func (p *Policy) grant(r *Request, matches []match, onlyExact bool) (*Rule, Reason) {
 	var granted, nearest, selfOnly *Rule
 	reason := MissingScope
@@ -149,7 +153,7 @@ func (p *Policy) grant(r *Request, matches []match, onlyExact bool) (*Rule, Reas
 		if onlyExact && !m.exact {
 			continue
 		}
-		if m.require != nil && !m.require.excepts(r) {
+		if m.require != nil && !m.require.excepts(r, onlyExact) {
 			return m.require, unlessAnonymous(r, p.unmet(r.Subject, &m.require.Condition))
 		}
 		if nearest == nil && m.grant != nil {
@@ -168,7 +172,7 @@ func (p *Policy) grant(r *Request, matches []match, onlyExact bool) (*Rule, Reas
 			reason = InsufficientRole
 		}
 		for _, rule := range m.ownerTests() {
-			if selfOnly == nil && !rule.excepts(r) {
+			if selfOnly == nil && !rule.excepts(r, onlyExact) {
 				selfOnly = rule
 			}
 		}
@@ -236,7 +240,7 @@ func (p *Policy) Matching(method, path string) []*Rule {
 	var rules []*Rule
 	for _, m := range p.root.match(nil, r.Method, trimPath(path), anyForm) {
 		for _, rule := range m.rules {
-			if !rule.excepts(&r) {
+			if !rule.excepts(&r, true) {
 				rules = append(rules, rule)
 			}
 		}

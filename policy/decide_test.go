@@ -154,6 +154,7 @@ func TestDecide(t *testing.T) {
 		{"auditor", "GET /employee/attachments/broken", ""},
 		{"auditor", "GET /admin", policy.InsufficientRole},
 		{"auditor", "GET /users/me", policy.InsufficientRole},
+		{"auditor", "GET /users/ME", policy.InsufficientRole},
 		{"employee +rbac_admin", "GET /users/bob", policy.NotOwner},
 		{"employee root", "GET /users/bob", policy.NotOwner},
 	} {
@@ -161,6 +162,29 @@ func TestDecide(t *testing.T) {
 		d := p.Decide(policy.Request{Method: method, Path: path, Subject: subject(tc.who), Owner: owner})
 		if d.Reason != tc.want || d.Allow != (tc.want == "") {
 			t.Errorf("%s as %q: got %v %q, want %q", tc.request, tc.who, d.Allow, d.Reason, tc.want)
+		}
+	}
+}
+
+// A server that ignores letter case serves /reports/PAYROLL from /reports/payroll.
+func TestAnExceptionIsNotReachedInAnotherCase(t *testing.T) {
+	p := parse(t, `
+require: [{endpoint: "GET /reports/{name}", all: [read], except: [GET /reports/payroll, GET /reports/Closed]}]
+roles: {hr: {allowed_endpoints: [GET /reports/payroll]}}`)
+	for _, tc := range []struct {
+		who, path string
+		want      policy.Reason
+	}{
+		{"+read", "/reports/SALES", ""},
+		{"+read", "/reports/payroll", policy.InsufficientRole},
+		{"+read", "/reports/PAYROLL", policy.InsufficientRole},
+		{"+read", "/reports/closed", policy.NoRule},
+		{"hr", "/reports/payroll", ""},
+		{"hr", "/reports/PAYROLL", policy.MissingScope},
+		{"hr +read", "/reports/PAYROLL", ""},
+	} {
+		if d := p.Decide(policy.Request{Method: "GET", Path: tc.path, Subject: subject(tc.who)}); d.Reason != tc.want {
+			t.Errorf("%s as %q: got %q, want %q", tc.path, tc.who, d.Reason, tc.want)
 		}
 	}
 }

@@ -92,9 +92,10 @@ func (c call) matching(patterns []string, anyCase bool) []string {
 	return slices.DeleteFunc(slices.Clone(patterns), func(p string) bool { return c.capture(p, anyCase) == nil })
 }
 
-func (c call) under(rules []modelRule, anyCase bool) []modelRule {
+// under lists the rules that cover the call, and whose exceptions do not. Each may ignore letter case.
+func (c call) under(rules []modelRule, anyCase, exceptAnyCase bool) []modelRule {
 	return slices.DeleteFunc(slices.Clone(rules), func(r modelRule) bool {
-		return c.capture(r.Endpoint, anyCase) == nil || len(c.matching(r.Except, false)) > 0
+		return c.capture(r.Endpoint, anyCase) == nil || len(c.matching(r.Except, exceptAnyCase)) > 0
 	})
 }
 
@@ -144,11 +145,11 @@ func (m model) allows(c call) bool {
 			}
 		}
 	}
-	if len(c.under(m.Deny, true))+len(c.matching(denied, true)) > 0 {
+	if len(c.under(m.Deny, true, false))+len(c.matching(denied, true)) > 0 {
 		return false
 	}
 	for _, anyCase := range []bool{false, true} {
-		if required := c.under(m.Require, anyCase); len(required) > 0 {
+		if required := c.under(m.Require, anyCase, anyCase); len(required) > 0 {
 			rule := slices.MaxFunc(required, func(a, b modelRule) int { return strings.Compare(specificity(a.Endpoint), specificity(b.Endpoint)) })
 			if !meets(map[string][]any{"all": rule.All}, roles, holds) {
 				return false
@@ -164,12 +165,12 @@ func (m model) allows(c call) bool {
 		case unbeaten(m.Public, slices.Concat(m.Authenticated, everyGrant)):
 		case c.signedIn && unbeaten(m.Authenticated, everyGrant):
 		case len(c.matching(granted, anyCase)) > 0:
-		case holds("rbac_admin") && len(c.under(everySelfOnly, anyCase)) > 0:
+		case holds("rbac_admin") && len(c.under(everySelfOnly, anyCase, anyCase)) > 0:
 		default:
 			return false
 		}
 	}
-	return holds("rbac_admin") || !slices.ContainsFunc(c.under(binding, true), func(r modelRule) bool {
+	return holds("rbac_admin") || !slices.ContainsFunc(c.under(binding, true, false), func(r modelRule) bool {
 		return !c.signedIn || r.Claim == "" && !c.owns || r.Claim != "" && c.capture(r.Endpoint, true)[r.Param] != "a"
 	})
 }

@@ -9,11 +9,12 @@ import (
 
 // Matches reports whether the pattern covers a request, whose path is escaped. Letter case counts.
 func (p Pattern) Matches(method, path string) bool {
-	return coversMethod(p.Method, method) && p.matchesPath(trimPath(path))
+	return coversMethod(p.Method, method) && p.matchesPath(trimPath(path), true)
 }
 
-func (p *Pattern) matchesPath(rest string) bool {
-	var buffer scratch
+// matchesPath takes a trimmed path, and ignores letter case unless exact is true.
+func (p *Pattern) matchesPath(rest string, exact bool) bool {
+	var decoded, folded scratch
 	for i := range p.segments {
 		s := &p.segments[i]
 		if s.rest {
@@ -23,7 +24,10 @@ func (p *Pattern) matchesPath(rest string) bool {
 		switch text, rest, _ = strings.Cut(rest, "/"); {
 		case text == "":
 			return false
-		case s.rank() != rankParam && !fits(s.texts, unescape(buffer[:0], text)):
+		case s.rank() == rankParam:
+		case exact && !fits(s.texts, unescape(decoded[:0], text)):
+			return false
+		case !exact && !fits(s.folded, fold(folded[:0], unescape(decoded[:0], text))):
 			return false
 		}
 	}

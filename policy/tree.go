@@ -29,6 +29,8 @@ type slot struct {
 	folded bool
 	// limited is true if the slot has a denial or an owner test.
 	limited bool
+	// excepting is true if one of the slot's rules has an exception, which a request may fit only if letter case is ignored.
+	excepting bool
 	// open is the public or authenticated rule, and grant the first of any kind but require.
 	open, grant, require *Rule
 	// byRole and criticalDeny have an entry for each role that the rule reaches,
@@ -104,7 +106,7 @@ func (n *node) match(matches []match, method, path string, f form) []match {
 	add := func(s *slot) {
 		for ; s != nil; s = s.next {
 			if coversMethod(s.method, method) {
-				matches = append(matches, match{s, unchanged && s.folded || s.pattern.matchesPath(path)})
+				matches = append(matches, match{s, unchanged && s.folded || s.pattern.matchesPath(path, true)})
 			}
 		}
 	}
