@@ -57,7 +57,7 @@ func New(ctx context.Context, tree *source.Tree, definitions []*framework.Defini
 	if err != nil {
 		return nil, err
 	}
-	b := &Bench{Base: base, tree: tree, definitions: definitions, again: scan.Options{Set: opts.Set, Shared: opts.Shared}}
+	b := &Bench{Base: base, tree: tree, definitions: definitions, again: scan.Options{Set: opts.Set, Shared: opts.Shared, Audit: opts.Audit}}
 	for _, d := range definitions {
 		b.Saved = Merge(b.Saved, d.Architecture.Security.Authorization.Hypotheses)
 	}

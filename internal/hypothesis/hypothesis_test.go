@@ -113,6 +113,21 @@ func TestAnOverlayIsTestedAgainAndDoesNotSpread(t *testing.T) {
 	}
 }
 
+func TestAnAuditFollowsEndpointsThatRestOnAHypothesis(t *testing.T) {
+	tree := must(source.New("app", must(txtar.FS(must(txtar.ParseFile("testdata/flask.txtar"))))))
+	b := must(New(t.Context(), tree, must(framework.Load(nil)), scan.Options{Audit: true}))
+	saved := must(b.Test(t.Context(), []framework.Hypothesis{{Name: "require_login", Effect: framework.Rejects}}))[0].Hypothesis
+	result := must(b.Apply(t.Context(), []framework.Hypothesis{saved}))
+	if len(changes(t, b, result)) == 0 {
+		t.Fatal("the hypothesis changed nothing")
+	}
+	for i := range result.Endpoints {
+		if e := &result.Endpoints[i]; e.Enforcement == nil {
+			t.Errorf("%s has nothing for the audit to score", assess.Key(e))
+		}
+	}
+}
+
 func TestSettledVerdictsLeaveNoRoom(t *testing.T) {
 	for _, effect := range []framework.Effect{framework.Rejects, framework.IsCredential} {
 		for _, e := range []matrix.Endpoint{{Requirement: access.Public(), Explicit: true}, {Requirement: access.Authenticated()}, {Requirement: access.Role("A")}, {Requirement: access.Deny()}} {
