@@ -27,10 +27,11 @@ var (
 	privateKey = pattern(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(-----END |$)`)
 	keyText    = pattern(`[A-Za-z0-9+/=]{12,}`)
 	// secretSetting and secretElement match up to the value of a setting that is a password or a key.
-	secretSetting = pattern(`(?i)((?:password|passwd|pwd|secret|token|key|credentials?)["']?[ \t]*[:=][ \t]*)(?:"[^"\n]*"|[^\s{\[][^\n]*)`)
+	// A bracket opens a group of settings, unless it names the encoding of the password that follows.
+	secretSetting = pattern(`(?i)((?:password|passwd|pwd|secret|token|key|credentials?)["']?[ \t]*[:=][ \t]*)(?:"[^"\n]*"|(?:[^\s{\[]|\{\w+\})[^\n]*)`)
 	secretElement = pattern(`(?i)(<[\w.:-]*(?:password|passwd|secret|token|key)>|(?:password|passwd|secret|token|key)"\s+value=")[^<"\n]+`)
 	// secretConstant is narrower, since code also keeps the names of headers in such constants.
-	secretConstant = pattern(`(?i)((?:password|secret|(?:secret|private|signing|api)_?key)["']?[ \t]*:?[:=][ \t]*)(?:"[^"\\\n]{8,}"|'[^'\\\n]{8,}')`)
+	secretConstant = pattern(`(?i)((?:password|secret|(?:secret|private|signing|api)_?key)["']?[ \t]*(?:=>|:?[:=])[ \t]*)(?:"[^"\\\n]{8,}"|'[^'\\\n]{8,}')`)
 	urlPassword    = pattern(`(://[^\s:/@"']*:)[^\s/@"']+@`)
 )
 

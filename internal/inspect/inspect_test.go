@@ -74,7 +74,9 @@ func TestSecretsAndOtherFoldersAreOutOfReach(t *testing.T) {
 	files := map[string]string{
 		"auth/secrets.py": "def check(): pass\nsecret_key = 'SECRET-123'",
 		"keys.js":         "const key = '-----BEGIN RSA PRIVATE KEY-----\\r\\nMIICSECRETSECRETSECRET\\r\\n-----END RSA PRIVATE KEY-----'\nconst db = 'postgres://app:SECRET@db/app'",
-		"application.yml": "security:\n  enabled: true\n  password: SECRET\n  api-key: \"SECRET\"\ntoken:\n  header: X-Badge",
+		"application.yml": "security:\n  enabled: true\n  password: SECRET\n  api-key: \"SECRET\"\ntoken:\n  header: X-Badge\nuser:\n  password: {noop}SECRET",
+		"auth/db.php":     "<?php return ['password' => 'SECRET-123'];",
+		"auth/db.rb":      "DB = {:password => 'SECRET-123'}",
 		"beans.xml":       `<password>SECRET</password><property name="secret" value="SECRET"/>`,
 		"swapped.py":      "pass",
 	}
