@@ -19,8 +19,6 @@ const maxSize = 512 << 20
 // An Endpoint is one method of one route.
 type Endpoint struct {
 	policy.Pattern
-	// Guessed is true if the source names no method, so the service may not take this one.
-	Guessed bool
 	// Handler is where the code serves it, if a scan says so.
 	Handler matrix.Location
 	Payload remote.Payload

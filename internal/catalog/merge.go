@@ -72,7 +72,7 @@ func Merge(p *policy.Policy, sources []*Source, base string) []Endpoint {
 func (m *merger) add(e Endpoint, earlier []*Endpoint) (last *Endpoint) {
 	methods, shape := []string{e.Method}, e.Shape()
 	if e.Method == policy.AnyMethod {
-		methods, e.Guessed = commonMethods, true
+		methods = commonMethods
 	}
 	for _, e.Method = range methods {
 		i := slices.IndexFunc(m.byShape[shape], func(old *Endpoint) bool {
@@ -91,7 +91,7 @@ func (m *merger) add(e Endpoint, earlier []*Endpoint) (last *Endpoint) {
 
 // learn fills in what another source knows of the same endpoint. What was recorded beats what was made up.
 func (e *Endpoint) learn(other Endpoint) {
-	e.Handler, e.Guessed = cmp.Or(e.Handler, other.Handler), e.Guessed && other.Guessed
+	e.Handler = cmp.Or(e.Handler, other.Handler)
 	switch {
 	case e.Recorded:
 	case other.Recorded:

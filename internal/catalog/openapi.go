@@ -148,8 +148,8 @@ func (e *Endpoint) takeParameters(parameters openapi3.Parameters) {
 		switch {
 		case p.In == openapi3.ParameterInPath:
 			for i, param := range e.Params() {
-				if param.Name == p.Name {
-					e.Values[i], _ = remote.Field(example, "")
+				if _, single := remote.Field(example, ""); single && param.Name == p.Name {
+					e.Values[i] = texts(example)[0]
 				}
 			}
 		case !p.Required || remote.NamesSecret(p.Name):
