@@ -114,8 +114,8 @@ func (f *File) looksFull() bool {
 	architecture := f.root.member("architecture")
 	authorization := architecture.member("security").member("authorization")
 	return slices.ContainsFunc(f.root.children, func(n *node) bool { return spelling.Nearest(n.key, []string{"schema_version"}) != "" }) ||
-		architecture.member("library").hasAny("modules", "functions", "methods", "constants", "unseen_bases") ||
-		architecture.member("routing").hasAny("annotated", "programmed") ||
+		architecture.member("library").hasAny("modules", "functions", "methods", "constants", "unseen_bases", "lookups") ||
+		architecture.member("routing").hasAny("annotated", "programmed", "registered", "hosted") ||
 		authorization.hasAny("mechanisms", "vocabulary", "rule_types", "rule_files", "hypotheses") ||
 		authorization.member("hooks").kind() == "object" && !isGroup(authorization.member("hooks")) ||
 		authorization.member("annotations").member("0").hasAny("test")

@@ -44,6 +44,7 @@ var faulty = []struct{ text, want string }{
 	{`{"schema_version": 1, "name": "x"}`, `1:1: "languages" is missing`},
 	{`{"schemaVersion": 1, "name": "x", "languages": ["java"]}`, `1:1: "schema_version" is missing`},
 	{`{"name": "x", "languages": ["java"], "architecture": {"library": {"modules": {}}}}`, `1:1: "schema_version" is missing`},
+	{`{"name": "x", "languages": ["go"], "architecture": {"routing": {"registered": {}}}}`, `1:1: "schema_version" is missing`},
 	{plain(`{"vocabulary": {"guard": ["x"]}}`), `1:1: "schema_version" is missing`},
 	{plain(`{"annotations": [{"annotations": ["a.B"], "test": "a.b"}]}`), `1:1: "schema_version" is missing`},
 	{full(`"detection": {"dependencies": ["a", "b("]}`), `2:37: "dependencies"[1]: not a regular expression in RE2 syntax: missing closing )`},
