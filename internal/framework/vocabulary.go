@@ -99,8 +99,6 @@ const (
 	Aftermath Word = "aftermath"
 	// Fetch names a call that reads one stored record.
 	Fetch Word = "fetch"
-	// SessionMember names an entry of a session that holds the signed-in user or a part of them, more loosely than SessionUser.
-	SessionMember Word = "session_member"
 	// Demanding names a call that is of no use as a statement unless it raises for some callers.
 	Demanding Word = "demanding"
 	// Binder names a method that gives a query a value to look for, and Runner one that then runs it.
@@ -124,6 +122,12 @@ const (
 	// TagName and TagDefault name the keys of a field's tag that give the name and the default of a setting.
 	TagName    Word = "tag_name"
 	TagDefault Word = "tag_default"
+	// Record names a method of a model or a query that gives one record. One that gives another query is Many.
+	Record Word = "record"
+	// Account names a model whose records stand for callers: their accounts, sessions or keys.
+	Account Word = "account"
+	// Wrapping names a library's method that surely runs the block that it is given, and has its value.
+	Wrapping Word = "wrapping"
 )
 
 // A Vocabulary classifies names. It is not safe for concurrent use.
