@@ -83,7 +83,7 @@ func recordedBody(e harEntry) remote.Payload {
 	var p remote.Payload
 	switch {
 	case strings.Contains(post.MimeType, "json"):
-		p.JSON, p.ContentType = (&remote.Response{Body: []byte(post.Text)}).JSON(), post.MimeType
+		p.JSON, p.ContentType = remote.DecodeJSON([]byte(post.Text)), post.MimeType
 	case strings.Contains(post.MimeType, "urlencoded") && post.Text != "":
 		p.Form, _ = url.ParseQuery(post.Text)
 	case len(post.Params) > 0:

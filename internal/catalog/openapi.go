@@ -58,7 +58,7 @@ func (s *Source) readOpenAPI(name string, data []byte, version2 bool) error {
 
 // trimmed drops what is not needed, so that a fault there does no harm. If bare, only the operations' names stay.
 func trimmed(data []byte, bare bool) []byte {
-	root, _ := (&remote.Response{Body: data}).JSON().(map[string]any)
+	root, _ := remote.DecodeJSON(data).(map[string]any)
 	kept := map[string]any{"info": map[string]any{}}
 	keys := []string{"paths", "servers", "basePath"}
 	if !bare {

@@ -31,7 +31,7 @@ func (r *reader) payload(n *document.Node, fields map[string]*document.Node) rem
 		p.JSON = body.Data(func(n *document.Node) string { return r.expand(n, false) })
 		// JSON that was pasted in as text is meant as JSON, not as one string.
 		if text, ok := p.JSON.(string); ok && json.Valid([]byte(text)) {
-			p.JSON = (&remote.Response{Body: []byte(text)}).JSON()
+			p.JSON = remote.DecodeJSON([]byte(text))
 		}
 	}
 	if body := fields["body"]; r.Text(body, "body") != "" {

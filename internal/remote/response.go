@@ -45,10 +45,13 @@ func (r *Response) Location() *url.URL {
 // Cookies lists the cookies that the answer sets.
 func (r *Response) Cookies() []*http.Cookie { return (&http.Response{Header: r.Header}).Cookies() }
 
-// JSON decodes the body, keeping the spelling of numbers. It is nil if the body is not JSON.
-func (r *Response) JSON() any {
+// JSON decodes the body, as DecodeJSON does.
+func (r *Response) JSON() any { return DecodeJSON(r.Body) }
+
+// DecodeJSON keeps the spelling of numbers. It gives nil if the data is not JSON.
+func DecodeJSON(data []byte) any {
 	var value any
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(r.Body, []byte("\uFEFF"))))
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
 	if decoder.UseNumber(); decoder.Decode(&value) != nil || decoder.More() {
 		return nil
 	}
