@@ -101,6 +101,8 @@ type row struct {
 	mark Mark
 	// split holds the methods that overrides have taken out of a row for any method.
 	split []row
+	// spared holds the methods whose own overrides leave the scanned verdict. They are split off if the rest is overridden.
+	spared []row
 }
 
 type corrector struct {
@@ -126,11 +128,17 @@ func (c *corrector) apply(o *Outcome) {
 			weaker := strength(o.Requirement.Level()) < strength(r.Requirement.Level())
 			mark.Applied = !changed || weaker
 		}
-		if mark.Applied && r.Method == matrix.AnyMethod && o.Target.Method != "" {
+		if r.Method == matrix.AnyMethod && o.Target.Method != "" {
 			// The override speaks for one method, so the others keep the scanned verdict.
-			r.split = append(r.split, row{Endpoint: r.Endpoint})
-			r = &r.split[len(r.split)-1]
-			r.Method = o.Target.Method
+			own := row{Endpoint: r.Endpoint, mark: mark}
+			if own.Method = o.Target.Method; mark.Applied {
+				r.split = append(r.split, own)
+				r = &r.split[len(r.split)-1]
+			} else {
+				r.spared = append(r.spared, own)
+			}
+		} else if mark.Applied {
+			r.split, r.spared = append(r.split, r.spared...), nil
 		}
 		if r.mark = mark; mark.Applied {
 			r.overwrite(o)
@@ -179,6 +187,9 @@ func (c *corrector) match(o *Outcome) []int {
 		o.Stale, o.Message = NoEndpoint, "it matches no endpoint; correct or remove it"
 		return nil
 	}
+	for _, i := range matched {
+		c.rows[i].keepExceptionsTo(o)
+	}
 	matched = slices.DeleteFunc(matched, func(i int) bool { return c.rows[i].taken(o.Target.Method) })
 	var services []string
 	for _, i := range matched {
@@ -196,14 +207,19 @@ func (c *corrector) match(o *Outcome) []int {
 	return nil
 }
 
-// named lists the rows at a path that o's method and service fit. A row for the
-// very method hides its service's row for any method.
+// named lists the rows at a path that o's method and service fit. Within a service, a row for the very
+// method hides one for any method, and a row whose route is the path hides one that has it as an alias.
 func (c *corrector) named(o *Outcome, path string) []int {
 	rows := c.byShape[shape(path)]
+	direct := func(i int) bool { return shape(c.scanned[i].Route) == shape(path) }
 	return slices.DeleteFunc(slices.Clone(rows), func(i int) bool {
 		e := &c.scanned[i]
 		switch {
 		case o.Service != "" && o.Service != e.Service:
+			return true
+		case !direct(i) && slices.ContainsFunc(rows, func(j int) bool {
+			return c.scanned[j].Service == e.Service && c.scanned[j].Method == e.Method && direct(j)
+		}):
 			return true
 		case o.Target.Method == "" || o.Target.Method == e.Method:
 			return false
@@ -231,11 +247,21 @@ func (c *corrector) fingerprint(matched []int) string {
 
 // taken reports whether an earlier override already speaks for this method of the row.
 func (r *row) taken(method string) bool {
-	if slices.ContainsFunc(r.split, func(s row) bool { return s.Method == method }) {
+	if slices.ContainsFunc(slices.Concat(r.split, r.spared), func(s row) bool { return s.Method == method }) {
 		return true
 	}
 	earlier := r.mark.Outcome
 	return earlier != nil && (r.Method != matrix.AnyMethod || earlier.Target.Method == "" || earlier.Target.Method == method)
+}
+
+// keepExceptionsTo marks as current the closer overrides that agree with the scan, if without them broader would decide otherwise.
+func (r *row) keepExceptionsTo(broader *Outcome) {
+	for _, part := range append([]row{*r}, r.spared...) {
+		o := part.mark.Outcome
+		if o != nil && o.Stale == ScanAgrees && !o.Requirement.Equal(broader.Requirement) && (broader.Target.Method == "" || broader.Target.Method == o.Target.Method) {
+			o.Stale, o.Message = "", ""
+		}
+	}
 }
 
 func (r *row) overwrite(o *Outcome) {

@@ -26,9 +26,13 @@ func TestCorrect(t *testing.T) {
 	}{
 		{"spelling aside", rows(endpoint("GET /a/{id}", unknown), endpoint("PUT /a/{id}", unknown)), []Override{on("get /a/:pk/", admin)}, "GET role(ADMIN)*, PUT unknown", ""},
 		{"alias", rows(endpoint("GET /a/{n}", unknown, "/a")), []Override{on("GET /a", admin)}, "GET role(ADMIN)*", ""},
+		{"a route wins over an alias", rows(endpoint("GET /a", unknown), endpoint("GET /a/{n}", public, "/a")), []Override{on("GET /a", admin)}, "GET role(ADMIN)*, GET public", ""},
 		{"exact slash wins", rows(endpoint("GET /a", public), endpoint("GET /a/", public)), []Override{on("GET /a/", admin)}, "GET public, GET role(ADMIN)*", ""},
 		{"named method wins", rows(endpoint("GET /a", unknown), endpoint("PUT /a", unknown)), []Override{on("/a", signedIn), on("PUT /a", admin)}, "GET authenticated*, PUT role(ADMIN)*", ","},
 		{"one method of any", rows(endpoint("ANY /a", public)), []Override{on("PUT /a", admin), on("POST /a", signedIn)}, "ANY public, POST authenticated*, PUT role(ADMIN)*", ","},
+		{"named method wins where the scan agrees", rows(endpoint("ANY /a", unknown)), []Override{on("/a", admin), on("GET /a", unknown)}, "ANY role(ADMIN)*, GET unknown", ","},
+		{"named method is needed beside a broader one", rows(endpoint("GET /a", signedIn), endpoint("PUT /a", unknown)), []Override{on("/a", admin), on("GET /a", signedIn)}, "GET authenticated, PUT role(ADMIN)*", ","},
+		{"named method wins with old evidence", rows(endpoint("ANY /a", unknown)), []Override{on("/a", admin), {Target: Target{"GET", "/a"}, Requirement: signedIn, Evidence: old}}, "ANY role(ADMIN)*, GET unknown", ",evidence_changed"},
 		{"own row hides any", rows(endpoint("ANY /a", public), endpoint("PUT /a", unknown)), []Override{on("PUT /a", admin)}, "ANY public, PUT role(ADMIN)*", ""},
 		{"public on purpose", rows(endpoint("GET /a", public)), []Override{on("GET /a", public)}, "GET public*", ""},
 		{"a value is not a template", rows(endpoint("GET /a/{id}", public)), []Override{on("GET /a/7", admin)}, "GET public", "no_endpoint"},
