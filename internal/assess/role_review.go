@@ -178,11 +178,14 @@ var (
 	longForms  = strings.NewReplacer("administrator", "admin", "moderator", "mod", "manager", "mgr", "developer", "dev")
 )
 
-// wordsOf splits a name at its punctuation and its changes of case.
-func wordsOf(name string) []string {
-	words := wordOfName.FindAllString(name, -1)
-	for i, word := range words {
-		words[i] = strings.ToLower(word)
+// wordsOf is spelling.Words, except that a number or a wildcard is a word of its own.
+func wordsOf(name string) (words []string) {
+	for _, run := range wordOfName.FindAllString(name, -1) {
+		if run == "*" {
+			words = append(words, run)
+		} else {
+			words = append(words, spelling.Words(run)...)
+		}
 	}
 	return words
 }

@@ -96,6 +96,11 @@ func TestAdminIsolation(t *testing.T) {
 	contains(t, a.Recommendation.Implementation, "3 admin endpoints")
 }
 
+func TestAnAcronymDoesNotHideAnAdminArea(t *testing.T) {
+	a := Assess(&matrix.Result{Endpoints: []matrix.Endpoint{guarded("/purge", "CMSAdminController", "", access.Public())}})
+	equal(t, "escapes", len(a.Isolation.Escapes), 1)
+}
+
 func TestControllersThatAreUnlikeTheRest(t *testing.T) {
 	chosen, supplied := guarded("/in", "SignIn", "", access.Public()), guarded("/health", "Library", "", access.Public())
 	chosen.Explicit, supplied.Supplied = true, true
