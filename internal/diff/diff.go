@@ -44,6 +44,7 @@ type Verdict struct {
 	// Overridden is true if a person's override decides the Requirement, and scanned is what it is without.
 	Overridden bool
 	scanned    access.Requirement
+	override   overrideID
 }
 
 // A Diff is the outcome of a comparison.
@@ -63,9 +64,10 @@ func Compare(base, head assess.Corrected) *Diff {
 	d := &Diff{Compared: len(head.Endpoints), Services: max(len(base.Services), len(head.Services))}
 	after := tableOf(head, nil)
 	before := tableOf(base, renamedServices(tableOf(base, nil), after))
+	reviewed := before.reviewed()
 	for _, at := range union(before, after) {
 		c := Change{Service: at.service, Method: at.method, Before: before.answer(at), After: after.answer(at)}
-		if c.Kind = c.classify(); c.Kind != "" {
+		if c.Kind = c.classify(reviewed); c.Kind != "" {
 			c.Route = cmp.Or(c.After, c.Before).Endpoint.Route
 			d.Changes = append(d.Changes, c)
 		}
@@ -83,18 +85,26 @@ func Compare(base, head assess.Corrected) *Diff {
 	return d
 }
 
-func (c *Change) classify() Kind {
+func (c *Change) classify(reviewed map[overrideID]access.Requirement) Kind {
 	switch {
-	case c.Before == nil:
-		return Added
 	case c.After == nil:
 		return Removed
+	case c.Before == nil:
+		if scanned, ok := reviewed[c.After.override]; ok {
+			c.After.dropOverrideIfWeakerThan(scanned)
+		}
+		return Added
 	}
-	// An override speaks for the code that was reviewed, so it cannot hide that the scan now finds less.
-	if a := c.After; a.Overridden && classify(c.Before.scanned, a.scanned) == Weakened && !a.scanned.Implies(a.Requirement) {
-		a.Requirement, a.Overridden = a.scanned, false
-	}
+	c.After.dropOverrideIfWeakerThan(c.Before.scanned)
 	return classify(c.Before.Requirement, c.After.Requirement)
+}
+
+// dropOverrideIfWeakerThan gives back the scanned verdict if it has weakened. An override
+// speaks for the code that was reviewed, so it cannot hide that the scan now finds less.
+func (v *Verdict) dropOverrideIfWeakerThan(reviewed access.Requirement) {
+	if v.Overridden && classify(reviewed, v.scanned) == Weakened && !v.scanned.Implies(v.Requirement) {
+		v.Requirement, v.Overridden = v.scanned, false
+	}
 }
 
 // classify compares requirements by the callers that they admit, and returns "" if those are the same.

@@ -118,6 +118,20 @@ func TestAnOverrideCannotHideAWeakening(t *testing.T) {
 	}
 }
 
+func TestAnOverrideCannotHideANewMethodThatIsWeakerThanThoseReviewed(t *testing.T) {
+	overrides := []assess.Override{{Target: assess.Target{Path: "/x"}, Requirement: access.Role("ADMIN")}}
+	for _, c := range [][3]string{
+		{"s GET /x h unknown", "public", "added POST /x!"},
+		{"s GET /x h unknown", "unknown", "added POST /x"},
+		{"s GET /x h public", "public", "added POST /x"},
+		{"s GET /y h unknown", "public", "added POST /x"}, // The override was written ahead of its route.
+	} {
+		if got := summary(Compare(assess.Correct(side(t, c[0]), overrides), assess.Correct(side(t, c[0], "s POST /x g "+c[1]), overrides))); got != c[2] {
+			t.Errorf("%s beside %s is %q, want %q", c[1], c[0], got, c[2])
+		}
+	}
+}
+
 func TestAcceptances(t *testing.T) {
 	entries, err := ParseAcceptances("accept.yaml", `
 - {endpoint: "get /a/:key/", reason: For visitors.}

@@ -140,7 +140,7 @@ func (s *Saved) Under(trusted []assess.Override) assess.Corrected {
 	for e, mark := range s.Marks {
 		o := mark.Outcome.Override
 		if !slices.ContainsFunc(trusted, func(t assess.Override) bool {
-			return t.Target.Shape() == o.Target.Shape() && t.Service == o.Service && classify(t.Requirement, o.Requirement) == ""
+			return idOf(t) == idOf(o) && classify(t.Requirement, o.Requirement) == ""
 		}) {
 			e.Requirement = mark.Scanned
 			e.Evidence = slices.DeleteFunc(e.Evidence, func(step matrix.Step) bool { return step.Location == o.Location })

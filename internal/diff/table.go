@@ -47,7 +47,7 @@ func (t table) answer(at request) *Verdict {
 		for _, e := range rows {
 			scanned := e.Requirement
 			if mark := t.marks[e]; mark.Applied {
-				scanned, v.Overridden = mark.Scanned, true
+				scanned, v.Overridden, v.override = mark.Scanned, true, idOf(mark.Outcome.Override)
 			}
 			if !e.Requirement.Implies(v.Requirement) {
 				v.Endpoint = e
@@ -57,6 +57,28 @@ func (t table) answer(at request) *Verdict {
 		return v
 	}
 	return nil
+}
+
+// An overrideID is equal for one override on both sides.
+type overrideID struct {
+	target  assess.Target
+	service string
+}
+
+func idOf(o assess.Override) overrideID { return overrideID{o.Target.Shape(), o.Service} }
+
+// reviewed gives, for each override that names some row, the weakest that the scan found of those rows.
+func (t table) reviewed() map[overrideID]access.Requirement {
+	rows := map[overrideID][]access.Requirement{}
+	for _, mark := range t.marks {
+		id := idOf(mark.Outcome.Override)
+		rows[id] = append(rows[id], mark.Scanned)
+	}
+	weakest := map[overrideID]access.Requirement{}
+	for id, scanned := range rows {
+		weakest[id] = access.Any(scanned...)
+	}
+	return weakest
 }
 
 // union lists the requests for which either side has a route, in a fixed order.
