@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/assess"
@@ -35,7 +36,7 @@ func findOmissions(pass *Pass) {
 		for _, r := range omitted {
 			pass.suspect(r, strength, hit{cause: []string{r.controller}, describe: func(hits []hit) account {
 				a := compared(hits, s.nearestModel(hits[0].row), " because no rule covers it, while the application opens %s explicitly", assess.Plural(opened, "endpoint"))
-				a.fix += " If it is meant for everyone, say so as " + example.target().String() + " does."
+				a.fix = cmp.Or(a.fix, "Require a signed-in user.") + " If it is meant for everyone, say so as " + example.target().String() + " does."
 				a.related = append(a.related, matrix.Step{Location: example.OptOuts[0].Location, Note: example.OptOuts[0].Note})
 				return a
 			}})

@@ -58,11 +58,11 @@ func reportShadowed(pass *Pass, r *row, first, later *urlRule) {
 		row: r, service: r.Service, target: r.target(), location: later.Location,
 		severity: r.exposure(), confidence: High, weight: knownCause + r.harm(), cause: []string{later.String(), first.String()},
 	}
+	weaker := !r.Requirement.Implies(later.Requirement)
 	switch wanted := later.Requirement; {
 	case len(wanted.Reasons()) > 0 && r.tier >= tierOf(wanted) && r.tier > anyone, r.Requirement.Level() == access.LevelUnknown:
 		return
-	case !r.Requirement.Implies(wanted):
-		r.explained = true
+	case weaker:
 	case wanted.Kind() == access.KindPublic && first.Requirement.Level().Protected():
 		h.severity = Low // The route is only more closed than was meant.
 	default:
@@ -83,5 +83,6 @@ func reportShadowed(pass *Pass, r *row, first, later *urlRule) {
 			related: append([]matrix.Step{{Location: first.Location, Note: fmt.Sprintf("the rule for %s decides first", first)}}, related(hits, nil)...),
 		}
 	}
+	r.explained = r.explained || weaker
 	pass.report(h)
 }

@@ -99,7 +99,7 @@ func (s *service) nearMisses(u *urlRule) (meant string, missed []*row) {
 // repairs lists what a pattern may have been meant as, the likeliest first.
 func (s *service) repairs(u *urlRule) []string {
 	written := "/" + strings.TrimPrefix(u.Pattern, "/")
-	if u.Context != "" {
+	if strings.HasPrefix(written+"/", u.Context+"/") {
 		written = strings.TrimPrefix(written, u.Context)
 	}
 	tree := strings.TrimRight(written, "/*") + "/**"
