@@ -126,3 +126,11 @@ func BenchmarkLargeScan(b *testing.B) {
 		})
 	}
 }
+
+func TestAFindingThatSeveralEntriesHideIsCountedOnce(t *testing.T) {
+	s := reviewedClinic()
+	s.Suppressed = append(s.Suppressed, s.Suppressed[0])
+	if text := render(t, "markdown", s, Display{}); !strings.Contains(text, "hide 1 finding.") {
+		t.Errorf("the report counts otherwise:\n%s", text)
+	}
+}

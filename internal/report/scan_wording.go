@@ -35,7 +35,12 @@ func (s *Scan) caveats() []string {
 	}
 	say(supposed, "endpoint", "A model's hypothesis decides the verdict on %s.")
 	say(overridden, "endpoint", "An override decides the verdict on %s.")
-	say(len(s.Suppressed), "finding", "Ignores or the baseline hide %s.")
+	// Several entries may each hide a part of one finding.
+	suppressed := map[string]bool{}
+	for _, f := range s.Suppressed {
+		suppressed[f.Fingerprint] = true
+	}
+	say(len(suppressed), "finding", "Ignores or the baseline hide %s.")
 	return texts
 }
 
