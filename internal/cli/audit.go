@@ -49,6 +49,9 @@ func (f *auditFlags) load(in *audit.Input) (checklist []audit.Entry, err error) 
 	if f.minScore < 0 || math.IsNaN(f.minScore) {
 		return nil, fmt.Errorf("--min-score must be 0 or more, not %v", f.minScore)
 	}
+	if err := keepInputs(f.output, f.checklist, f.log, f.verify); err != nil {
+		return nil, err
+	}
 	if checklist = audit.Checklist(); f.checklist != "" {
 		checklist, err = audit.LoadChecklist(f.checklist)
 	}

@@ -184,7 +184,8 @@ type gateError struct{ reason string }
 
 func (e *gateError) Error() string { return "failed: " + e.reason }
 
-// warn writes a message to stderr. It may quote the scanned code, so it is cleaned.
+// warn writes a message to stderr. It may quote the scanned code, so each line is cleaned.
+// Line ends are kept, so a caller cleans a name that may hold one.
 func (a *App) warn(format string, args ...any) {
 	lines := strings.Split(fmt.Sprintf(format, args...), "\n")
 	for i, line := range lines {

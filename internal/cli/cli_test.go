@@ -123,6 +123,24 @@ func TestBadUsageIsCaughtBeforeScanning(t *testing.T) {
 	}
 }
 
+func TestAReportNeverReplacesAnInput(t *testing.T) {
+	for _, args := range []string{"audit --log", "audit --verify", "audit --checklist", "frameworks check"} {
+		t.Run(args, func(t *testing.T) {
+			r := newRig(t)
+			r.file("in.json", "{}")
+			r.run(ExitUsage, append(strings.Fields(args), "in.json", "-o", "in.json")...)
+			r.wants(&r.stderr, "it is an input")
+		})
+	}
+}
+
+func TestANameInTheCodeCannotStartALineOfAWarning(t *testing.T) {
+	r := newRig(t)
+	r.result.Endpoints[0].Requirement = access.Role("A\nwhocan: done")
+	r.run(ExitDone, "scan", "--role", "CLERK")
+	r.wants(&r.stderr, "A whocan: done")
+}
+
 func TestHelpAndVersion(t *testing.T) {
 	r := newRig(t)
 	for _, args := range [][]string{nil, {"scan", "--help"}, {"help", "explain"}} {

@@ -107,6 +107,9 @@ func (a *App) checkFrameworks(flags *frameworksFlags, args []string) error {
 				return badInput("%w", err)
 			}
 		}
+		if err := keepInputs(flags.output, paths...); err != nil {
+			return err
+		}
 		for _, path := range paths {
 			files = append(files, framework.Read(path, scan.CheckDefinition))
 		}

@@ -108,7 +108,7 @@ func (a *App) runQuery(ctx context.Context, flags *queryFlags, text, dir string)
 		for _, d := range answer.Skipped {
 			files = append(files, d.Location.File)
 		}
-		a.warn("warning: left out all or part of %s: %s; --format json says why", assess.Plural(len(files), "file"), assess.Some(files, 3))
+		a.warn("warning: left out all or part of %s: %s; --format json says why", assess.Plural(len(files), "file"), report.Clean(assess.Some(files, 3)))
 	}
 	return nil
 }

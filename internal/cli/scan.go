@@ -135,7 +135,7 @@ func (a *App) warnOfUnnamedRole(role string, endpoints []matrix.Endpoint) {
 	known := assess.Grants(endpoints)
 	advice := "The application names no roles or permissions."
 	if len(known) > 0 {
-		advice = "Known roles and permissions: " + assess.Some(known, maxRolesListed) + "."
+		advice = "Known roles and permissions: " + report.Clean(assess.Some(known, maxRolesListed)) + "."
 	}
 	if nearest := spelling.Nearest(role, append(known, assess.Anonymous, assess.SignedIn)); nearest != "" {
 		advice = fmt.Sprintf("Did you mean %q? %s", nearest, advice)

@@ -111,11 +111,11 @@ func (w *watcher) tellChanges(s *report.Scan) {
 	changes := diff.Compare(w.last.Corrected, s.Corrected).Changes
 	w.warn("scanned again: access has changed for %s", assess.Plural(len(changes), "endpoint"))
 	for _, c := range changes[:min(len(changes), maxChangesListed)] {
-		if c.After == nil {
-			w.warn("%s %s", c.Kind, c)
-		} else {
-			w.warn("%s %s: %s", c.Kind, c, c.After.Requirement)
+		line := string(c.Kind) + " " + c.String()
+		if c.After != nil {
+			line += ": " + c.After.Requirement.String()
 		}
+		w.warn("%s", report.Clean(line))
 	}
 }
 
