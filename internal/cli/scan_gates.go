@@ -81,14 +81,19 @@ func (f *gateFlags) prepare(j *job) (*gates, error) {
 	return g, nil
 }
 
+// baselinePath is empty if there is no baseline.
+func (f *gateFlags) baselinePath(j *job) string {
+	if !f.given("baseline") && j.config.Baseline != "" {
+		return filepath.Join(j.options.Dir, j.config.Baseline)
+	}
+	return f.baseline
+}
+
 func (g *gates) readBaseline(j *job) (string, error) {
-	dir, path := j.options.Dir, g.baseline
-	if (g.update || g.prune) && path == "" {
+	dir, path := j.options.Dir, g.baselinePath(j)
+	if (g.update || g.prune) && g.baseline == "" {
 		// The scanned folder's file is not trusted to choose what is written.
 		return "", errors.New("name the file to write with --baseline FILE")
-	}
-	if !g.given("baseline") && j.config.Baseline != "" {
-		path = filepath.Join(dir, j.config.Baseline)
 	}
 	if path == "" {
 		return "", nil

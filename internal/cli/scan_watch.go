@@ -72,8 +72,8 @@ func (w *watcher) scan(ctx context.Context) (err error) {
 	for _, name := range config.FileNames() {
 		w.inputs = append(w.inputs, filepath.Join(w.dir, name))
 	}
-	if g, err := w.flags.gates.prepare(j); err == nil && g.baseline != "" {
-		w.inputs = append(w.inputs, g.baseline)
+	if path := w.flags.gates.baselinePath(j); path != "" {
+		w.inputs = append(w.inputs, path)
 	}
 	if w.tree, w.stamps, err = source.Stamp(w.dir, w.inputs); err != nil {
 		return err

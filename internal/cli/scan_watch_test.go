@@ -81,6 +81,24 @@ func TestWatchScansAgainAndParsesOnlyWhatChanged(t *testing.T) {
 	}
 }
 
+func TestWatchFollowsTheBaselineThatTheConfigurationNames(t *testing.T) {
+	r := newNotes(t)
+	r.file(".whocan.yaml", "baseline: accepted.json\n")
+	r.file("accepted.json", "")
+	said := make(messages, 100)
+	r.Stderr = said
+	ctx, stop := context.WithCancel(t.Context())
+	status := make(chan int)
+	go func() { status <- r.Run(ctx, []string{"scan", "--watch"}) }()
+	defer func() { stop(); <-status }()
+
+	said.await(t, "watching")
+	r.file("accepted.json", "findngs: []")
+	said.await(t, "findngs")
+	r.file("accepted.json", `findings: [{endpoint: "DELETE /tags/{tag}", rule: anonymous-write}]`)
+	said.await(t, "scanned again")
+}
+
 func TestWatchRefusesWhatItCannotStartWith(t *testing.T) {
 	r := newRig(t)
 	r.run(ExitUsage, "scan", "missing", "--watch")
