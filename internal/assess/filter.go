@@ -110,13 +110,7 @@ func (f Filter) Keeps(e *matrix.Endpoint) access.Answer {
 }
 
 // LevelNames lists the words that LevelsNamed understands.
-func LevelNames() []string {
-	var names []string
-	for _, level := range access.Levels() {
-		names = append(names, string(level))
-	}
-	return append(names, "protected", "unprotected")
-}
+func LevelNames() []string { return append(access.LevelNames(), "protected", "unprotected") }
 
 // LevelsNamed returns the levels that a word stands for, or none.
 func LevelsNamed(word string) []access.Level {

@@ -34,9 +34,6 @@ func LoadChecklist(file string) ([]Entry, error) {
 	}
 	d := &document.Decoder{File: file}
 	root := d.Parse(document.Text(data))
-	if root == nil {
-		root = &document.Node{}
-	}
 	if d.Faults() > 0 || !d.Version(root, "1") {
 		return nil, d.Err()
 	}

@@ -18,11 +18,16 @@ type reportFlags struct {
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
+	registerReport(cmd, &f.format, &f.output, f.formats)
+}
+
+// registerReport adds --format and -o. The default comes first among formats.
+func registerReport(cmd *cobra.Command, format, output *string, formats []string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.format, "format", "", "`FORMAT` of the report: "+strings.Join(f.formats, ", ")+" (default "+f.formats[0]+")")
-	flags.StringVarP(&f.output, "output", "o", "", "write the report to `FILE` instead of stdout")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(f.formats, cobra.ShellCompDirectiveNoFileComp))
+	flags.StringVar(format, "format", "", "`FORMAT` of the report: "+strings.Join(formats, ", ")+" (default "+formats[0]+")")
+	flags.StringVarP(output, "output", "o", "", "write the report to `FILE` instead of stdout")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // prepare checks the flags, and leaves format as one of formats.

@@ -29,11 +29,7 @@ type jobFlags struct {
 }
 
 func (f *jobFlags) register(cmd *cobra.Command) {
-	flags, names := cmd.Flags(), formatNames(f.formats)
-	flags.SortFlags = false
-	flags.StringVar(&f.format, "format", "", "`FORMAT` of the report: "+strings.Join(names, ", ")+" (default "+names[0]+")")
-	flags.StringVarP(&f.output, "output", "o", "", "write the report to `FILE` instead of stdout")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	registerReport(cmd, &f.format, &f.output, formatNames(f.formats))
 	f.registerAnalysis(cmd)
 }
 
@@ -116,15 +112,6 @@ func (a *App) analyse(ctx context.Context, j *job) (assess.Corrected, error) {
 		return assess.Corrected{}, err
 	}
 	return assess.Correct(result, j.config.Overrides), nil
-}
-
-// progressBar returns a nil update if stderr is no terminal.
-func (a *App) progressBar() (update func(stage string, done, total int), finish func()) {
-	if width, ok := a.Terminal(a.Stderr); ok && a.Getenv("TERM") != "dumb" {
-		bar := newProgress(a.Stderr, cmp.Or(width, defaultWidth), a.Now)
-		return bar.update, bar.clear
-	}
-	return nil, func() {}
 }
 
 // folderArgument returns the optional last argument that names the folder.

@@ -64,11 +64,19 @@ func (p *progress) clear() {
 	}
 }
 
-// longProgress reports on work that may take minutes: as a bar on a terminal, and elsewhere as a line now and then.
-func (a *App) longProgress() (update func(stage string, done, total int), finish func()) {
+// progressBar returns a nil update if stderr is no terminal.
+func (a *App) progressBar() (update func(stage string, done, total int), finish func()) {
 	if width, ok := a.Terminal(a.Stderr); ok && a.Getenv("TERM") != "dumb" {
 		bar := newProgress(a.Stderr, cmp.Or(width, defaultWidth), a.Now)
 		return bar.update, bar.clear
+	}
+	return nil, func() {}
+}
+
+// longProgress reports on work that may take minutes: as a bar on a terminal, and elsewhere as a line now and then.
+func (a *App) longProgress() (update func(stage string, done, total int), finish func()) {
+	if update, finish = a.progressBar(); update != nil {
+		return update, finish
 	}
 	var mu sync.Mutex
 	next := a.Now().Add(logInterval)

@@ -80,10 +80,7 @@ func (d *decoder) requirement(n *document.Node, fields map[string]*document.Node
 	for _, permission := range d.Words(fields["permissions"], "permissions") {
 		grants = append(grants, access.Permission(permission.Text))
 	}
-	var levels []string
-	for _, level := range access.Levels() {
-		levels = append(levels, string(level))
-	}
+	levels := access.LevelNames()
 	level := access.Level(d.Choice(fields["access"], "access", levels))
 	plain := map[access.Level]access.Requirement{
 		access.LevelPublic:        access.Public(),

@@ -181,7 +181,7 @@ func (s *speller) meant(text string) (meant string) {
 	}
 	for _, short := range shortenings(text) {
 		for _, other := range slices.Sorted(maps.Keys(s.near[short])) {
-			if len(other) >= shortestWord && outnumbers(s.uses[other], s.uses[text]) && s.uses[other] > s.uses[meant] && oneSlipApart(text, other) {
+			if len(other) >= shortestWord && outnumbers(s.uses[other], s.uses[text]) && s.uses[other] > s.uses[meant] && spelling.Slip(text, other) {
 				meant = other
 			}
 		}
@@ -206,16 +206,4 @@ func (s *speller) slipIn(g *grant) (word, meant string) {
 
 func sameLetters(a, b string) bool {
 	return slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
-}
-
-// oneSlipApart reports whether one letter is added, dropped, changed or swapped with the next.
-func oneSlipApart(first, second string) bool {
-	a, b := []rune(first), []rune(second)
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return max(len(a), len(b)) == 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }

@@ -1,7 +1,5 @@
 package findings
 
-import "github.com/whocan-dev/whocan/internal/access"
-
 var sensitiveRoute = Rule{
 	ID:    "sensitive-route",
 	Title: "Sensitive routes without a role",
@@ -19,7 +17,7 @@ func findSensitiveRoutes(pass *Pass) {
 				continue
 			}
 			// Where nothing has a role, every account may be an administrator's.
-			if r.tier == anyUser && s.count[someUsers] == 0 || r.Requirement.Level() == access.LevelDenied {
+			if r.tier == anyUser && s.count[someUsers] == 0 {
 				continue
 			}
 			strength := slight

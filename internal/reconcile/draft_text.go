@@ -107,13 +107,14 @@ func writeDraft(application string, entries []*entry, inherited heirs) string {
 	return s.String()
 }
 
-// names writes one of a role's lists, unless it is empty.
+// names writes one of the lists of a role or an identity, unless it is empty.
 func (s *sheet) names(key string, names []string) {
-	for i := range names {
-		names[i] = name(names[i])
+	quoted := make([]string, len(names))
+	for i, n := range names {
+		quoted[i] = name(n)
 	}
 	if len(names) > 0 {
-		s.line("    " + key + ": [" + strings.Join(names, ", ") + "]")
+		s.line("    " + key + ": [" + strings.Join(quoted, ", ") + "]")
 	}
 }
 

@@ -47,8 +47,8 @@ func Skeleton(endpoints []matrix.Endpoint) string {
 		}
 		taken[label] = true
 		s.line("  - name: " + name(label))
-		s.list("roles", roles)
-		s.list("permissions", permissions)
+		s.names("roles", roles)
+		s.names("permissions", permissions)
 		s.line(fmt.Sprintf(`    headers: {Authorization: "Bearer ${%s_TOKEN}"}`, strings.ToUpper(label)))
 		if label == "member" {
 			s.line(skeletonHelp)
@@ -82,16 +82,6 @@ skip: []
 # requests:
 #   POST /items: {json: {name: "item {{case}}"}}`)
 	return s.String()
-}
-
-func (s *sheet) list(key string, names []string) {
-	if len(names) > 0 {
-		quoted := make([]string, len(names))
-		for i, n := range names {
-			quoted[i] = name(n)
-		}
-		s.line("    " + key + ": [" + strings.Join(quoted, ", ") + "]")
-	}
 }
 
 // checkFor picks a read that any signed-in caller may make, and whose name says that it is about the caller.

@@ -56,7 +56,7 @@ func CheckText(w io.Writer, c *PolicyCheck, d Display) error {
 		for _, drift := range drifts {
 			var places []string
 			if drift.Code.File != "" {
-				places = append(places, fmt.Sprintf("%s:%d", drift.Code.File, drift.Code.Line))
+				places = append(places, place(drift.Code))
 			}
 			if drift.Line > 0 {
 				places = append(places, fmt.Sprintf("%s:%d", c.File, drift.Line))

@@ -11,8 +11,7 @@ import (
 // Consulted adds what a model was asked, and puts its recommendation in place of the rule-based one if it gave one.
 func (s *Scan) Consulted(c *matrix.Consultation) {
 	if s.Consultation = c; c.Recommendation != nil {
-		r, advice := &s.Assessment.Recommendation, c.Recommendation
-		r.Title, r.Summary, r.Design, r.Implementation, r.Rationale = advice.Title, advice.Summary, advice.Design, advice.Implementation, advice.Rationale
+		s.Assessment.Recommendation = assess.Recommendation(*c.Recommendation)
 	}
 }
 

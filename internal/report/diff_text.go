@@ -40,10 +40,6 @@ func comparisonText(w io.Writer, c *Comparison, d Display) error {
 
 func writeSideSteps(p *page, label string, steps []matrix.Step) {
 	capped(p, 4, steps, maxStepsShown, seeJSON, func(step matrix.Step) {
-		text := step.Note
-		if step.Location.File != "" {
-			text += " (" + place(step.Location) + ")"
-		}
-		p.labelled(4, len(label), label, cell{plain, text})
+		p.labelled(4, len(label), label, cell{plain, placed(step.Note, step.Location)})
 	})
 }

@@ -1,5 +1,5 @@
-// Package report writes a scan's result for people and for programs. Each format
-// is a function in the registry; none analyses anything or opens a file.
+// Package report writes the result of each command for people and for programs.
+// Each format is one function; none analyses anything or opens a file.
 package report
 
 import (

@@ -44,7 +44,7 @@ func scanText(w io.Writer, s *Scan, d Display) error {
 
 func writeSummary(p *page, s *Scan, shown int) {
 	c := s.Assessment.Counts
-	protected := fmt.Sprintf("%s: %d of %s protected (%.1f%%)", s.Name, c.Protected, assess.Plural(c.Total, "endpoint"), c.Coverage)
+	protected := s.Name + ": " + headline(c)
 	var rest []string
 	for _, level := range []access.Level{access.LevelPublic, access.LevelUnknown} {
 		if n := c.ByLevel[level]; n > 0 {
@@ -106,9 +106,9 @@ func writeEvaluation(p *page, a *assess.Assessment) {
 func writeRecommendation(p *page, r assess.Recommendation) {
 	p.heading(0, strong, "Recommendation: "+r.Title)
 	p.prose(2, plain, r.Summary)
-	for _, part := range [][2]string{{"Design", r.Design}, {"Implementation", r.Implementation}, {"Rationale", r.Rationale}} {
+	for _, part := range recommendationRemarks(r) {
 		p.line("")
-		p.prose(2, plain, part[0]+": "+part[1])
+		p.prose(2, plain, part.Label+": "+part.Text)
 	}
 }
 
@@ -126,11 +126,7 @@ func writeDiagnostics(p *page, diagnostics []matrix.Diagnostic) {
 	for _, kind := range kinds {
 		capped(p, 2, byKind[kind], maxDiagnostics, seeJSON, func(d matrix.Diagnostic) {
 			const kindWidth = len(matrix.Unresolved)
-			text := d.Message
-			if d.Location.File != "" {
-				text += " (" + place(d.Location) + ")"
-			}
-			p.labelled(2, kindWidth, string(d.Kind), cell{plain, text})
+			p.labelled(2, kindWidth, string(d.Kind), cell{plain, placed(d.Message, d.Location)})
 		})
 	}
 }
@@ -152,4 +148,12 @@ func place(l matrix.Location) string {
 		return l.File
 	}
 	return fmt.Sprintf("%s:%d", l.File, l.Line)
+}
+
+// placed adds a location to text, if there is one.
+func placed(text string, at matrix.Location) string {
+	if at.File == "" {
+		return text
+	}
+	return text + " (" + place(at) + ")"
 }

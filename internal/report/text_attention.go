@@ -24,7 +24,7 @@ func writeAttention(p *page, s *Scan, rows []*matrix.Endpoint) {
 	for _, e := range rows {
 		if e.Requirement.Level() == access.LevelUnknown {
 			unknown = append(unknown, e)
-		} else if assess.OpenByOmission(e) && !reported[reportedRow{e.Service, e.Method, e.Route}] {
+		} else if assess.OpenByOmission(e) && !reported[idOf(e)] {
 			omitted = append(omitted, e)
 		}
 	}

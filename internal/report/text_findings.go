@@ -73,14 +73,12 @@ func writeFindings(p *page, s *Scan) {
 	}
 }
 
-type reportedRow struct{ service, method, route string }
-
 // reported holds the endpoints that a finding names, hidden or not, so that a report need not raise them again.
-func (s *Scan) reported() map[reportedRow]bool {
-	rows := map[reportedRow]bool{}
+func (s *Scan) reported() map[endpointID]bool {
+	rows := map[endpointID]bool{}
 	for _, f := range slices.Concat(s.Findings, each(s.Suppressed, func(f findings.Suppressed) findings.Finding { return f.Finding })) {
 		for _, t := range f.Endpoints {
-			rows[reportedRow{f.Service, t.Method, t.Path}] = true
+			rows[endpointID{f.Service, t.Method, t.Path}] = true
 		}
 	}
 	return rows

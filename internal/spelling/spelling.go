@@ -23,13 +23,15 @@ func Nearest(word string, valid []string) string {
 }
 
 // Slip reports whether two words differ by just one letter, or by two neighbours that have changed places.
-func Slip(a, b string) bool {
-	for i := 1; len(a) == len(b) && i < len(a); i++ {
-		if a != b && a[:i-1]+a[i:i+1]+a[i-1:i]+a[i+1:] == b {
-			return true
-		}
+func Slip(first, second string) bool {
+	a, b := []rune(first), []rune(second)
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
 	}
-	return levenshtein.ComputeDistance(a, b) == 1
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return max(len(a), len(b)) == 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }
 
 // Hint follows a word that is not among the valid ones. It names the one that was
