@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang"
 )
 
 func (l *lowerer) statements(list []ast.Stmt) (lowered []*ir.Node) {
@@ -43,7 +44,9 @@ func (l *lowerer) stmt(stmt ast.Stmt) []*ir.Node {
 	case *ast.DeclStmt:
 		return l.decl(s.Decl)
 	case *ast.LabeledStmt:
-		return l.stmt(s.Stmt)
+		n = l.list(s, ir.Block, "", l.stmt(s.Stmt)...)
+		lang.ResolveJumps(n, s.Label.Name)
+		return n.List
 	case *ast.ExprStmt:
 		n = l.expr(s.X)
 	case *ast.GoStmt:
@@ -55,11 +58,15 @@ func (l *lowerer) stmt(stmt ast.Stmt) []*ir.Node {
 	case *ast.ReturnStmt:
 		n = l.returning(s)
 	case *ast.BranchStmt:
+		label := ""
+		if s.Label != nil {
+			label = s.Label.Name
+		}
 		switch s.Tok {
 		case token.BREAK:
-			n = l.node(s, ir.Break, "")
+			n = l.node(s, ir.Break, label)
 		case token.CONTINUE:
-			n = l.node(s, ir.Continue, "")
+			n = l.node(s, ir.Continue, label)
 		case token.GOTO:
 			n = l.node(s, ir.Broken, "a goto statement is not followed")
 		default:

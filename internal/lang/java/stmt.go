@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
 )
 
@@ -87,35 +88,7 @@ func labelled(n syntax.Node) *ir.Node {
 	if !slices.Contains([]string{"for_statement", "enhanced_for_statement", "while_statement", "do_statement"}, last.Kind()) {
 		body = n.IR(ir.Breakable, "", body)
 	}
-	for _, jump := range []ir.Op{ir.Break, ir.Continue} {
-		flag := n.IR(ir.Name, fmt.Sprintf("%s@%d", label, jump-ir.Break))
-		// A jump from an inner loop sets the flag and breaks, and each loop on its way out passes it on.
-		var rewrite func(s *ir.Node, depth int) bool
-		rewrite = func(s *ir.Node, depth int) (escapes bool) {
-			if s.Op == jump && s.Text == label {
-				if s.Text = ""; depth > 1 {
-					*s = *n.IRList(ir.Block, n.IR(ir.Assign, "", flag, n.IR(ir.Bool, "true")), n.IR(ir.Break, ""))
-				}
-				return depth > 1
-			}
-			loops := s.Op == ir.ForEach || s.Op == ir.While || s.Op == ir.Breakable
-			if loops {
-				depth++
-			}
-			for _, child := range s.Children() {
-				escapes = rewrite(child, depth) || escapes
-			}
-			if loop := *s; escapes && loops && depth > 1 {
-				onward := ir.Break
-				if depth == 2 {
-					onward = jump
-				}
-				*s = *n.IRList(ir.Block, n.IR(ir.Declare, flag.Text, n.IR(ir.Bool, "false")), &loop, n.IR(ir.If, "", flag, n.IR(onward, "")))
-			}
-			return escapes
-		}
-		rewrite(body, 0)
-	}
+	lang.ResolveJumps(body, label)
 	return body
 }
 

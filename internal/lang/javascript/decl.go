@@ -32,6 +32,11 @@ func (l *lowerer) function(n syntax.Node, text string) *ir.Func {
 			fn.Flags |= map[string]ir.Flags{"async": ir.Async, "*": ir.Generator, "get": ir.Getter, "static": ir.Static, "=>": ir.Lexical}[part.Kind()]
 		}
 	}
+	// An arrow function sees the arguments of the function around it. Any other has its own.
+	outer := l.used["arguments"]
+	if fn.Flags&ir.Lexical == 0 {
+		delete(l.used, "arguments")
+	}
 	body := l.functionBody(func() []*ir.Node {
 		start := l.parameters(n, fn)
 		if body := n.Field("body"); body.Kind() != "statement_block" {
@@ -40,9 +45,11 @@ func (l *lowerer) function(n syntax.Node, text string) *ir.Func {
 		return append(start, l.statements(n.Field("body").Named())...)
 	})
 	fn.Body = n.IRList(ir.Block, body...)
-	if l.used["arguments"] && fn.Flags&ir.Lexical == 0 {
-		fn.Flags |= ir.ListsArguments
-		delete(l.used, "arguments")
+	if fn.Flags&ir.Lexical == 0 {
+		if l.used["arguments"] {
+			fn.Flags |= ir.ListsArguments
+		}
+		l.used["arguments"] = outer
 	}
 	return fn
 }

@@ -9,6 +9,9 @@ import (
 )
 
 func (l *lowerer) expr(n syntax.Node) *ir.Node {
+	if l.typed && misread(n) {
+		return l.regrouped(n)
+	}
 	switch n.Kind() {
 	case "", syntax.ErrorKind:
 		return n.IR(ir.Broken, "")
@@ -28,8 +31,8 @@ func (l *lowerer) expr(n syntax.Node) *ir.Node {
 	case "meta_property":
 		return n.IRList(ir.Mapping, n.IR(ir.Pair, "", str(n, "url"), name(n, "__filename")), n.IR(ir.Pair, "", str(n, "dirname"), name(n, "__dirname")))
 	case "number":
-		if whole, err := strconv.ParseInt(n.Text(), 0, 64); err == nil {
-			return n.IR(ir.Num, strconv.FormatInt(whole, 10))
+		if value, err := strconv.ParseInt(n.Text(), 0, 64); err == nil {
+			return n.IR(ir.Num, strconv.FormatInt(value, 10))
 		}
 		return n.IR(ir.Num, n.Text())
 	case "string":
@@ -47,7 +50,7 @@ func (l *lowerer) expr(n syntax.Node) *ir.Node {
 	case "sequence_expression":
 		return n.IR(ir.Index, "", n.IRList(ir.Sequence, n.Map(l.expr)...), n.IR(ir.Num, strconv.Itoa(len(n.Named())-1)))
 	case "member_expression", "subscript_expression", "call_expression":
-		return l.chain(n, func(whole *ir.Node) *ir.Node { return whole })
+		return l.chain(n, whole)
 	case "new_expression":
 		made := n.IRList(ir.New, n.Field("arguments").Map(l.expr)...)
 		made.A = l.expr(n.Field("constructor"))
@@ -154,6 +157,9 @@ func (l *lowerer) property(n syntax.Node) *ir.Node {
 	return n.IR(ir.Pair, "", str(n, n.Text()), l.expr(n))
 }
 
+// whole is the rest of a chain that nothing follows.
+func whole(chain *ir.Node) *ir.Node { return chain }
+
 // chain lowers a member, element or call, and gives it to rest, which makes what follows it. An optional link skips all that follows.
 func (l *lowerer) chain(n syntax.Node, rest func(*ir.Node) *ir.Node) *ir.Node {
 	head := n.Field("object")
@@ -169,7 +175,7 @@ func (l *lowerer) chain(n syntax.Node, rest func(*ir.Node) *ir.Node) *ir.Node {
 		link = func(base *ir.Node) *ir.Node { return n.IR(ir.Index, "", base, l.expr(n.Field("index"))) }
 	case "call_expression":
 		if head = n.Field("function"); continues(n) {
-			return rest(l.continuation(n, l.expr(head.Field("object"))))
+			return rest(l.continuation(n, l.chain(head.Field("object"), whole)))
 		}
 		link = func(base *ir.Node) *ir.Node {
 			arguments := n.Field("arguments")
@@ -181,6 +187,9 @@ func (l *lowerer) chain(n syntax.Node, rest func(*ir.Node) *ir.Node) *ir.Node {
 	case "non_null_expression":
 		return l.chain(n.First(), rest)
 	default:
+		if last := lastOperand(n); last.Exists() && l.typed {
+			return l.chain(last, rest) // It is misread, and regrouped lowers the rest of it.
+		}
 		return rest(l.expr(n))
 	}
 	return l.chain(head, func(base *ir.Node) *ir.Node {

@@ -42,6 +42,8 @@ func claims(path string) bool {
 
 // A lowerer holds what is learnt while one file is lowered.
 type lowerer struct {
+	// typed is true of TypeScript.
+	typed bool
 	// used holds the names that are read as values, as opposed to types.
 	used map[string]bool
 	// hoisted gathers the variables that belong to the whole of the current function.
@@ -62,9 +64,9 @@ func lower(path string, text []byte) (*ir.File, error) {
 		grammar, text = syntax.TypeScript(), newerSyntax.ReplaceAll(text, nil)
 	}
 	err := grammar.Parse(text, func(root syntax.Node) {
-		l := &lowerer{used: map[string]bool{}}
+		l := &lowerer{typed: typed || strings.HasSuffix(path, ".tsx"), used: map[string]bool{}}
 		file.Broken = root.ErrorLines()
-		file.Body = l.module(root, typed || strings.HasSuffix(path, ".tsx"))
+		file.Body = l.module(root)
 	})
 	return file, err
 }

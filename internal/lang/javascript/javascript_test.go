@@ -42,3 +42,13 @@ func TestLower(t *testing.T) {
 }
 
 func FuzzLower(f *testing.F) { langtest.Fuzz(f, Language, "f.ts") }
+
+func TestGrouping(t *testing.T) {
+	langtest.Grouping(t, Language, "f.ts", langtest.Operators{
+		Statement: "x = %s", Name: "v", Binary: []string{"||", "&&", "===", "+"}, Prefixes: []string{"!", "await ", "!await ", "typeof "},
+		Operands: []string{"a!", "a!.b", "a.b!.c(d)!.e", "a![0]", "a!?.b", "a.f<T>(b)", "f<T>(b).c", "a!.then(f)"},
+	})
+	langtest.Grouping(t, Language, "f.ts", langtest.Operators{
+		Statement: "x = %s ? y : z && w!.a", Name: "v!.w", Binary: []string{"||", "&&"}, Operands: []string{"a!.b as C"},
+	})
+}

@@ -8,7 +8,7 @@ import (
 )
 
 // module lowers a file. Imports come first, as they run. TypeScript does not load a module of which only types are used.
-func (l *lowerer) module(root syntax.Node, typed bool) []*ir.Node {
+func (l *lowerer) module(root syntax.Node) []*ir.Node {
 	body := l.functionBody(func() []*ir.Node { return l.statements(root.Named()) })
 	var head []*ir.Node
 	for _, n := range root.Named() {
@@ -19,7 +19,7 @@ func (l *lowerer) module(root syntax.Node, typed bool) []*ir.Node {
 			head = append(head, l.reexport(n, l.expr(source))...)
 		case n.Kind() == "import_statement":
 			bindings := imports(n.Child("import_clause"), l.expr(source))
-			if !typed || len(bindings) == 0 || slices.ContainsFunc(bindings, func(b *ir.Node) bool { return l.used[b.Text] }) {
+			if !l.typed || len(bindings) == 0 || slices.ContainsFunc(bindings, func(b *ir.Node) bool { return l.used[b.Text] }) {
 				bindings = append(bindings, n.IR(ir.Import, "", l.expr(source)))
 			}
 			head = append(head, bindings...)

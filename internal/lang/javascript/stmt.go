@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
 )
 
@@ -92,15 +93,15 @@ func (l *lowerer) stmt(n syntax.Node) []*ir.Node {
 	case "statement_block":
 		s = l.block(n)
 	case "labeled_statement":
-		return l.stmt(n.Field("body"))
+		s = l.labelled(n)
 	case "return_statement":
 		s = n.IR(ir.Return, "", n.First().Maybe(l.expr))
 	case "throw_statement":
 		s = n.IR(ir.Throw, "", l.expr(n.First()))
 	case "break_statement":
-		s = n.IR(ir.Break, "")
+		s = n.IR(ir.Break, n.Field("label").Text())
 	case "continue_statement":
-		s = n.IR(ir.Continue, "")
+		s = n.IR(ir.Continue, n.Field("label").Text())
 	case "if_statement":
 		s = n.IR(ir.If, "", l.expr(n.Field("condition")), l.block(n.Field("consequence")), n.Field("alternative").First().Maybe(l.block))
 	case "for_statement", "for_in_statement", "while_statement", "do_statement":
@@ -115,6 +116,22 @@ func (l *lowerer) stmt(n syntax.Node) []*ir.Node {
 	return []*ir.Node{s}
 }
 
+// labelled makes any statement but a loop one that a break can leave.
+func (l *lowerer) labelled(n syntax.Node) *ir.Node {
+	inner := n.Field("body")
+	body := l.block(inner)
+	for inner.Kind() == "labeled_statement" {
+		inner = inner.Field("body")
+	}
+	if !slices.Contains([]string{"for_statement", "for_in_statement", "while_statement", "do_statement"}, inner.Kind()) {
+		body = n.IR(ir.Breakable, "", body)
+	}
+	if label := n.Field("label").Text(); label != "" {
+		lang.ResolveJumps(body, label)
+	}
+	return body
+}
+
 // effect lowers an expression whose value is dropped. The callbacks of a promise that nothing awaits run later.
 func (l *lowerer) effect(n syntax.Node) []*ir.Node {
 	switch {
@@ -122,6 +139,8 @@ func (l *lowerer) effect(n syntax.Node) []*ir.Node {
 		return l.stmt(n)
 	case n.Kind() == "string":
 		return nil
+	case l.typed && misread(n):
+		return []*ir.Node{l.regrouped(n)}
 	case n.Kind() == "unary_expression" && n.Field("operator").Text() == "void":
 		return l.effect(n.Field("argument"))
 	}

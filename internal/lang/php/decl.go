@@ -170,7 +170,7 @@ func (l *lowerer) closure(n syntax.Node) *ir.Node {
 			copied = append(copied, used.Text())
 		}
 	}
-	if n.Kind() == "arrow_function" && l.function.loops > 0 {
+	if n.Kind() == "arrow_function" && slices.ContainsFunc(l.function.around, func(b *breakable) bool { return b.loops }) {
 		copied = variablesIn(made.Func.Body, nil)
 	}
 	if len(copied) == 0 {

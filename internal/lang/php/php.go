@@ -56,9 +56,14 @@ type lowerer struct {
 type function struct {
 	decl   *ir.Func
 	method bool
-	// loops counts the loops around the current statement, and inSwitch is true if a switch is nearer.
-	loops    int
-	inSwitch bool
+	// around lists the loops and switches around the current statement, the innermost last.
+	around []*breakable
+}
+
+// A breakable is a loop or a switch. It has a label once a jump from an inner one names it.
+type breakable struct {
+	loops bool
+	label string
 }
 
 // newerSyntax matches what the grammar does not know and that changes no value: the type of

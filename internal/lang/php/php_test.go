@@ -29,3 +29,10 @@ class Books extends Base {
 }
 
 func FuzzLower(f *testing.F) { langtest.Fuzz(f, Language, "f.php") }
+
+func TestGrouping(t *testing.T) {
+	langtest.Grouping(t, Language, "f.php", langtest.Operators{
+		Statement: "<?php f(%s);", Name: "$v", Binary: []string{"or", "and", "??", "||", "&&", "===", "."}, Prefixes: []string{"!", "@"},
+		Operands: []string{"$a?->b()", "A::b()", "$a instanceof B"},
+	})
+}

@@ -2,8 +2,10 @@ package php
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
 )
 
@@ -72,18 +74,13 @@ func (l *lowerer) stmt(n syntax.Node) *ir.Node {
 	case "if_statement":
 		return l.ifOf(n)
 	case "switch_statement":
-		return l.switchOf(n)
+		return l.breakable(n, l.switchOf)
 	case "try_statement":
 		return l.tryOf(n)
 	case "foreach_statement", "for_statement", "while_statement", "do_statement":
-		return l.loop(n)
-	case "break_statement":
-		return n.IR(ir.Break, "")
-	case "continue_statement":
-		if l.function.inSwitch && !n.First().Exists() {
-			return n.IR(ir.Break, "")
-		}
-		return n.IR(ir.Continue, "")
+		return l.breakable(n, l.loop)
+	case "break_statement", "continue_statement":
+		return l.jump(n)
 	case "goto_statement":
 		return n.IR(ir.Broken, "a goto is not followed")
 	case "unset_statement":
@@ -100,6 +97,39 @@ func (l *lowerer) stmt(n syntax.Node) *ir.Node {
 		})...)
 	}
 	return nil
+}
+
+// breakable lowers a loop or a switch, and resolves the jumps that leave it.
+func (l *lowerer) breakable(n syntax.Node, lower func(syntax.Node) *ir.Node) *ir.Node {
+	fn, own := l.function, &breakable{loops: n.Kind() != "switch_statement"}
+	fn.around = append(fn.around, own)
+	lowered := lower(n)
+	if fn.around = fn.around[:len(fn.around)-1]; own.label != "" {
+		lang.ResolveJumps(lowered, own.label)
+	}
+	return lowered
+}
+
+// jump lowers a break or a continue, which may count the levels that it leaves. To continue a switch is to leave it.
+func (l *lowerer) jump(n syntax.Node) *ir.Node {
+	levels, around := 1, l.function.around
+	if n.First().Exists() {
+		levels, _ = strconv.Atoi(l.expr(n.First()).Text) // What is no number gives 0.
+	}
+	if levels < 1 || levels > len(around) {
+		return n.IR(ir.Broken, "a jump out of no loop")
+	}
+	target, jump := around[len(around)-levels], n.IR(ir.Break, "")
+	if n.Kind() == "continue_statement" && target.loops {
+		jump.Op = ir.Continue
+	}
+	if levels > 1 {
+		if target.label == "" {
+			target.label = l.temp(n).Text
+		}
+		jump.Text = target.label
+	}
+	return jump
 }
 
 func (l *lowerer) unset(n syntax.Node) *ir.Node {
@@ -127,8 +157,6 @@ func (l *lowerer) ifOf(n syntax.Node) *ir.Node {
 
 // switchOf keeps a flag that says whether a case has matched, so that one falls through to the next.
 func (l *lowerer) switchOf(n syntax.Node) *ir.Node {
-	defer func(outer bool) { l.function.inSwitch = outer }(l.function.inSwitch)
-	l.function.inSwitch = true
 	subject, matched := l.temp(n), l.temp(n)
 	body := n.IRList(ir.Block, n.IR(ir.Assign, "", subject, l.expr(n.Field("condition"))), n.IR(ir.Assign, "", matched, n.IR(ir.Bool, "false")))
 	cases := n.Field("body").Named()
@@ -163,8 +191,6 @@ func (l *lowerer) tryOf(n syntax.Node) *ir.Node {
 }
 
 func (l *lowerer) loop(n syntax.Node) *ir.Node {
-	defer func(outer function) { *l.function = outer }(*l.function)
-	l.function.loops, l.function.inSwitch = l.function.loops+1, false
 	switch n.Kind() {
 	case "while_statement":
 		return n.IR(ir.While, "", l.expr(n.Field("condition")), l.body(n.Field("body")))
