@@ -33,3 +33,17 @@ public class Books(IStore store) : Base {
 }
 
 func FuzzLower(f *testing.F) { langtest.Fuzz(f, Language, "f.cs") }
+
+func TestGrouping(t *testing.T) {
+	langtest.Grouping(t, Language, "f.cs", langtest.Operators{
+		Statement: "var x = %s;", Name: "v", Binary: []string{"??", "||", "&&", "=="}, Prefixes: []string{"!"},
+		Operands: []string{"a?.b", "a?.f(c)?.d", "a?[0]", "a!.b", "(a.b)", "a.f<T>(b)"},
+	})
+	langtest.Grouping(t, Language, "f.cs", langtest.Operators{
+		Statement: "var x = %s;", Name: "v is not null", Binary: []string{"||", "&&"},
+		Operands: []string{
+			"a is null", "a is not null", "a is B", "a is not B", "a is B b", "a is B.C", "a is B<C, D>", `a?.b is "x" or "y"`, "a is > 1 and <= 3", "a is { B: true }", "a is not (1 or 2)",
+			"await a?.f()", "(from b in a where b is C select b && d)",
+		},
+	})
+}

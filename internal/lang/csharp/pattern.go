@@ -53,6 +53,9 @@ func (l *lowerer) pattern(subject *ir.Node, n syntax.Node) *ir.Node {
 }
 
 func joined(n syntax.Node, left, right *ir.Node) *ir.Node {
+	if n.Field("right").Field("name").Text() == patternEnd {
+		return left
+	}
 	if n.Kind() == "and_pattern" {
 		return n.IR(ir.And, "", left, right)
 	}

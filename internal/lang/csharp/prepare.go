@@ -92,7 +92,8 @@ func holds(condition string, defined map[string]bool) bool {
 // extensionBlock names the class that stands for a block of extension members.
 const extensionBlock = "__extension"
 
-// modernise writes collection expressions as arrays and extension blocks as classes, and gives every type a body.
+// modernise writes collection expressions as arrays and extension blocks as classes, gives every
+// type a body, and rewrites what the grammar would group wrongly.
 func modernise(text []byte) []byte {
 	all, release := listTokens(text)
 	defer release()
@@ -107,6 +108,8 @@ func modernise(text []byte) []byte {
 			if end := i + slices.IndexFunc(all[i:], func(t token) bool { return t.is("{") || t.is(";") }); end > i && all[end].is(";") && declaresType(before, t) {
 				edits[end] = "{}"
 			}
+		default:
+			regroup(all, closing, i, edits)
 		}
 	}
 	if len(edits) == 0 {

@@ -35,7 +35,7 @@ type item struct {
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
-// projects lists a tree's projects. A reference is followed by its file's name, since its folder is often a variable.
+// projects lists a tree's projects.
 func projects(tree lang.Tree) (found []*lang.Project) {
 	for _, file := range tree.Under(".") {
 		if path.Ext(file) != projectExtension {
@@ -51,8 +51,7 @@ func projects(tree lang.Tree) (found []*lang.Project) {
 		}
 		p.Test = testName.MatchString(p.Name) || slices.ContainsFunc(read.Packages, func(i item) bool { return testPackage.MatchString(i.Include) })
 		for _, reference := range read.References {
-			name := path.Base(slashed(reference.Include))
-			p.References = append(p.References, path.Join(path.Dir(file), path.Dir(slashed(reference.Include)), name))
+			p.References = append(p.References, path.Join(path.Dir(file), slashed(reference.Include)))
 		}
 		for _, used := range read.Usings {
 			if used.Include != "" {
@@ -60,8 +59,10 @@ func projects(tree lang.Tree) (found []*lang.Project) {
 			}
 		}
 		for _, source := range read.Sources {
-			if source.Remove != "" {
-				p.Removed = append(p.Removed, path.Join(path.Dir(file), slashed(source.Remove)))
+			for pattern := range strings.SplitSeq(source.Remove, ";") {
+				if pattern = strings.TrimSpace(pattern); pattern != "" {
+					p.Removed = append(p.Removed, path.Join(path.Dir(file), slashed(pattern)))
+				}
 			}
 		}
 		found = append(found, p)

@@ -155,9 +155,13 @@ func (l *lowerer) forOf(n syntax.Node) *ir.Node {
 	return n.IRList(ir.Block, append(start, loop)...)
 }
 
+// maxFilters bounds the filters of one try, each of which doubles a walk of its clauses.
+const maxFilters = 8
+
 func (l *lowerer) tryOf(n syntax.Node) *ir.Node {
 	try := n.IR(ir.Try, "", l.stmt(n.Field("body")), nil, n.Child("finally_clause").First().Maybe(l.stmt))
-	for _, clause := range n.Named() {
+	filters := 0
+	for _, clause := range slices.Backward(n.Named()) {
 		if clause.Kind() != "catch_clause" {
 			continue
 		}
@@ -167,9 +171,17 @@ func (l *lowerer) tryOf(n syntax.Node) *ir.Node {
 			catch.List = []*ir.Node{typeOf(caught.Field("type"))}
 		}
 		if filter := clause.Child("catch_filter_clause"); filter.Exists() {
-			catch.A = filter.IR(ir.If, "", l.expr(filter.First()), catch.A, filter.IR(ir.Throw, ""))
+			// What a filter declines goes to the clauses after it.
+			declined := filter.IR(ir.Throw, "")
+			if filters++; filters > maxFilters {
+				declined = filter.IR(ir.Broken, "so many filters of exceptions are not followed")
+			} else if len(try.List) > 0 {
+				declined = filter.IR(ir.Try, "", declined)
+				declined.List = try.List
+			}
+			catch.A = filter.IR(ir.If, "", l.expr(filter.First()), catch.A, declined)
 		}
-		try.List = append(try.List, catch)
+		try.List = append([]*ir.Node{catch}, try.List...)
 	}
 	return try
 }
