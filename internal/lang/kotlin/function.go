@@ -63,6 +63,8 @@ func (p *parser) functionOf(m modifiers, local bool) *ir.Func {
 	}
 	if f.Params, f.Result = p.parameters(nil), p.typed(); local {
 		f.Flags |= ir.Lexical
+	} else if slices.ContainsFunc(f.Params, func(v *ir.Var) bool { return v.Type == nil }) {
+		panic(fault{})
 	}
 	extend(f, receiver)
 	for i, name := range reified {

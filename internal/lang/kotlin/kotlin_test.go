@@ -47,3 +47,15 @@ func TestDeepNestingIsRefused(t *testing.T) {
 }
 
 func FuzzLower(f *testing.F) { langtest.Fuzz(f, java.Language, "f.kt") }
+
+func TestHexadecimalNumberKeepsItsLastDigits(t *testing.T) {
+	if _, got := langtest.Lower(t, java.Language, "f.kt", "val mask = 0x1F"); !strings.Contains(got, " 31 ") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestParameterOfAMemberNeedsAType(t *testing.T) {
+	if file, got := langtest.Lower(t, java.Language, "f.kt", "class A { fun f(a) = 1 }"); file.Broken == nil {
+		t.Errorf("got %s", got)
+	}
+}

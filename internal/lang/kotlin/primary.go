@@ -28,6 +28,9 @@ func (p *parser) primary() *ir.Node {
 		}
 		return p.calling(p.node(ir.Name, t.text))
 	case t.kind == number:
+		if whole, err := strconv.ParseInt(strings.TrimRight(t.text, "LuU"), 0, 64); err == nil {
+			return p.node(ir.Num, strconv.FormatInt(whole, 10))
+		}
 		return p.node(ir.Num, strings.TrimRight(t.text, "LuUfF"))
 	case t.kind == character:
 		return p.node(ir.Str, unescape(strings.TrimSuffix(t.text[1:], "'")))

@@ -94,7 +94,12 @@ func exprAsParsed(n syntax.Node) *ir.Node {
 		return comparison(n)
 	case "conditional_expression":
 		if parts := n.Map(expr); len(parts) == 3 {
-			return n.IR(ir.Choose, "", parts[1], parts[0], parts[2])
+			choice := n.IR(ir.Choose, "", parts[1], parts[0], parts[2])
+			if n.First().Kind() == "named_expression" { // The grammar binds := too tightly.
+				choice.B, parts[0].B = parts[0].B, choice
+				return parts[0]
+			}
+			return choice
 		}
 	case "lambda":
 		body := n.IR(ir.Return, "", expr(n.Field("body")))

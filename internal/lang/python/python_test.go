@@ -125,3 +125,13 @@ func FuzzLower(f *testing.F) {
 		}
 	})
 }
+
+func TestGrouping(t *testing.T) {
+	langtest.Grouping(t, Language, "f.py", langtest.Operators{
+		Statement: "x = %s", Name: "v", Binary: []string{"or", "and", "|", "+"}, Prefixes: []string{"~"}, Operands: []string{"await a.b()", "a[0].b"},
+	})
+}
+
+func TestAssignmentTakesAWholeChoice(t *testing.T) {
+	langtest.Cases(t, Language, "f.py", [][2]string{{"(x := a if b else c)", "(assign x (choose b a c))"}})
+}

@@ -59,11 +59,11 @@ func (s *scope) function(n, parameters, body syntax.Node) *ir.Func {
 	for _, parameter := range parameters.Named() {
 		code = append(code, s.parameter(parameter)...)
 	}
-	value := s.body(body)
+	lower := s.body
 	if kind := body.Kind(); kind != "" && kind != "body_statement" && kind != "block_body" {
-		value = s.expr(body)
+		lower = s.expr // It is the one expression of a method without an end.
 	}
-	s.fn.Body = s.finish(n, n.IRList(ir.Block, append(code, n.IR(ir.Return, "", value))...))
+	s.fn.Body = s.finish(n, n.IRList(ir.Block, append(code, n.IR(ir.Return, "", lower(body)))...))
 	return s.fn
 }
 

@@ -8,6 +8,8 @@ import (
 
 func TestLower(t *testing.T) {
 	langtest.Cases(t, Language, "f.rb", [][2]string{
+		{`(f; return) if true`, `(if true (block (call (attr f (this))) (return)))`},
+		{`begin; f; end while false`, `(while true (call (attr f (this))) (if (not false) (break)))`},
 		{`x = a&.b || c`, `(declare x) (assign x (or (choose (binary == (assign %1 (call (attr a (this)))) (nil)) (nil) (call (attr b %1))) (call (attr c (this)))))`},
 		{`foo 1, k: :v, &:name`, `(call (attr foo (this)) 1 (mapping named (pair (constant k "k") (constant v "v"))) (keyword & (call (attr to_proc (constant name "name")))))`},
 		{`return unless a && !b`, `(if (not (and (call (attr a (this))) (not (call (attr b (this)))))) (return))`},
@@ -29,3 +31,10 @@ end
 }
 
 func FuzzLower(f *testing.F) { langtest.Fuzz(f, Language, "f.rb") }
+
+func TestGrouping(t *testing.T) {
+	langtest.Grouping(t, Language, "f.rb", langtest.Operators{
+		Statement: "(%s)", Name: "v", Binary: []string{"or", "||", "&&", "==", "+"}, Prefixes: []string{"!"},
+		Operands: []string{"a&.b", "defined?(a)", "a[0]", "A::B", "a.b?(c)"},
+	})
+}

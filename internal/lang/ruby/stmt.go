@@ -12,9 +12,6 @@ import (
 // body lowers a list of statements, with the clauses that handle its exceptions. It keeps what parses of a broken stretch.
 func (s *scope) body(n syntax.Node) *ir.Node {
 	block := n.IRList(ir.Block)
-	if kind := n.Kind(); n.Role() == "body" && !slices.Contains([]string{"body_statement", "block_body", "then", "do"}, kind) {
-		return block // The one expression of a method without an end, which its caller lowers.
-	}
 	var clauses []syntax.Node
 	for _, child := range n.Named() {
 		switch child.Kind() {
@@ -80,6 +77,9 @@ func (s *scope) control(n syntax.Node) *ir.Node {
 		body := s.expr(n.Field("body"))
 		return n.IR(ir.If, "", s.condition(n), body)
 	case "while", "until", "while_modifier", "until_modifier":
+		if n.Field("body").Kind() == "begin" { // It runs before its first test.
+			return n.IR(ir.While, "", n.IR(ir.Bool, "true"), s.loop(n), n.IR(ir.If, "", n.IR(ir.Not, "", s.condition(n)), n.IR(ir.Break, "")))
+		}
 		return n.IR(ir.While, "", s.condition(n), s.loop(n))
 	case "for":
 		element, elements := s.temporary(n), s.expr(n.Field("value").First())
