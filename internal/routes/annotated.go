@@ -42,7 +42,7 @@ func (a *Annotated) Table() *Table {
 		value, _ := a.Container.Settings.Get(key)
 		a.context = strings.TrimSuffix(urlpath.Join(a.context, strings.ReplaceAll(value, eval.Hole, urlpath.Unresolved)), "/")
 	}
-	for _, class := range a.candidates() {
+	for _, class := range a.candidates(a.isDelegate) {
 		isController := a.Container.Finder.OnClass(class, a.Definition.Controllers...) != nil
 		if class.Decl.Flags&ir.Abstract != 0 || !isController && a.delegated(class) == nil {
 			continue
@@ -57,20 +57,22 @@ func (a *Annotated) Table() *Table {
 
 func (a *Annotated) readMappings() { a.mappings = slices.Sorted(maps.Keys(a.Definition.Mappings)) }
 
-// candidates lists the classes that may be controllers, those that inherit the annotation included.
-func (a *Annotated) candidates() []*eval.Class {
+// candidates lists the classes that may be controllers: those that have the annotation or inherit it
+// through any number of bases, and those with a supertype whose name says that it may be generated.
+func (a *Annotated) candidates(generated func(supertype string) bool) []*eval.Class {
 	p := a.Machine.Program
-	paths := annotation.Files(p, a.Definition.Controllers...)
-	for _, file := range paths {
-		paths = append(paths, p.Extending(p.Outline(file).Types...)...)
-	}
-	for _, file := range p.Paths {
-		if slices.ContainsFunc(p.Outline(file).Supertypes, a.isDelegate) {
-			paths = append(paths, file)
+	found := map[string]bool{}
+	for queue := annotation.Files(p, a.Definition.Controllers...); len(queue) > 0; queue = queue[1:] {
+		if file := queue[0]; !found[file] {
+			found[file], queue = true, append(queue, p.Extending(p.Outline(file).Types...)...)
 		}
 	}
-	slices.Sort(paths)
-	return a.Container.ClassesIn(slices.Compact(paths))
+	for _, file := range p.Paths {
+		if slices.ContainsFunc(p.Outline(file).Supertypes, generated) {
+			found[file] = true
+		}
+	}
+	return a.Container.ClassesIn(slices.Sorted(maps.Keys(found)))
 }
 
 func (a *Annotated) controller(class *eval.Class, bean *beans.Bean) {

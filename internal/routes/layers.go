@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,10 @@ type layer struct {
 	// written is the path, as Route.Written has it. A layer that is exact takes nothing below it.
 	written string
 	exact   bool
+	// spelled is set if the path has a rest, of which the index knows only where it starts. It matches the paths that the layer takes.
+	spelled *regexp.Regexp
+	// narrower is true if the path has a condition that could not be read, such as a look-ahead.
+	narrower bool
 }
 
 // unknownPart opens and closes the name of an unknown value in a path as it is written.
@@ -46,14 +51,20 @@ func addLayer(m *eval.Machine, a eval.Args) eval.Value {
 	}
 	id, reach := len(l.layers), a.Text(3)
 	site, _ := a.At(5).(matrix.Location)
-	l.layers = append(l.layers, layer{a.At(4), m.Path(), site, fold(written(m, a.At(1))), reach == "exact"})
+	l.layers = append(l.layers, layer{value: a.At(4), given: m.Path(), site: site, written: fold(written(m, a.At(1))), exact: reach == "exact"})
 	text := m.TextOf(a.At(1))
 	if strings.Contains(text, eval.Hole) {
 		l.unsure = append(l.unsure, id)
 		return eval.Nil{}
 	}
-	paths, _ := urlpath.FromDialect(text, urlpath.Dialect(a.Text(2)))
-	for _, form := range slices.Concat(paths...) {
+	dialect := urlpath.Dialect(a.Text(2))
+	paths, exact := urlpath.FromDialect(text, dialect)
+	forms, added := slices.Concat(paths...), &l.layers[id]
+	added.narrower = !exact || slices.ContainsFunc(forms, func(form string) bool { return !urlpath.Parse(form).Exact() })
+	if slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(form, "{*") }) {
+		added.spelled = spell(forms, reach == "start" || dialect == urlpath.Regex && !strings.HasSuffix(text, "$"), reach == "under")
+	}
+	for _, form := range forms {
 		switch form = fold(form); {
 		case strings.Contains(form, "{*"):
 			// A rest takes at least one segment here, since the path without it is another.
@@ -69,9 +80,28 @@ func addLayer(m *eval.Machine, a eval.Args) eval.Value {
 	return eval.Nil{}
 }
 
+// spell matches the paths of some forms, in any case: with open all that start with one, and with under all below one.
+// It is nil if the forms make no regular expression.
+func spell(forms []string, open, under bool) *regexp.Regexp {
+	var each []string
+	for _, form := range forms {
+		each = append(each, urlpath.Parse(strings.TrimRight(form, "/")).Regex())
+	}
+	end := "/?$"
+	if open {
+		end = ""
+	} else if under {
+		end = "(?:/|$)"
+	}
+	re, _ := regexp.Compile("(?i)^(?:" + strings.Join(each, "|") + ")" + end)
+	return re
+}
+
 // For lists the layers that apply to a request for a route, each under its condition.
 func (l *Layers) For(m *eval.Machine, route *Route, path string) *eval.List {
-	sure := l.index.Matching(fold(path))
+	sure := slices.DeleteFunc(l.index.Matching(fold(path)), func(id int) bool {
+		return l.layers[id].spelled != nil && !l.layers[id].spelled.MatchString(path)
+	})
 	ids := slices.Concat(sure, l.unsure)
 	if route.Unresolved {
 		ids = ids[:0]
@@ -87,6 +117,9 @@ func (l *Layers) For(m *eval.Machine, route *Route, path string) *eval.List {
 		start, _, unsure := strings.Cut(layer.written, unknownPart)
 		switch same := unsure && !strings.Contains(own, unknownPart+unknownPart); {
 		case slices.Contains(sure, id) && (!route.Unresolved || !layer.exact && strings.HasPrefix(known, layer.written)):
+			if layer.narrower && own != layer.written {
+				layer.given = m.Logic.And(layer.given, m.FreshAt(eval.Setting, "a condition in a path could not be read, so it is not known which routes this covers", layer.site))
+			}
 		case own == layer.written, same && !layer.exact && strings.HasPrefix(own, layer.written+"/"):
 		case layer.exact, !strings.HasPrefix(known, start) && (!route.Unresolved || !strings.HasPrefix(start, known)):
 			continue

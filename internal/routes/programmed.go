@@ -27,9 +27,12 @@ func Programmed(m *eval.Machine, setup func()) *Table {
 	var reachable, prefixes []*Route
 	for _, route := range t.Routes {
 		form := route.Forms[0]
-		rival := t.Rival(route, "", form.Example())
-		if rival != nil && len(form.Variables()) > 0 && rival.Forms[0].Key() != form.Key() {
-			rival = nil
+		rival := t.shadowing(route, form)
+		if rival != nil && !route.Unresolved {
+			// Its shorter forms may still be reached.
+			if left := slices.DeleteFunc(slices.Clone(route.Forms), func(form urlpath.Pattern) bool { return t.shadowing(route, form) != nil }); len(left) > 0 {
+				route.Forms, rival = left, nil
+			}
 		}
 		if i := slices.IndexFunc(prefixes, route.startsWith); i >= 0 {
 			rival = prefixes[i]
@@ -44,6 +47,15 @@ func Programmed(m *eval.Machine, setup func()) *Table {
 		}
 	}
 	return &Table{Routes: reachable, Ordered: true}
+}
+
+// shadowing returns an earlier route that takes every request for one form of a route, or nil.
+func (t *Table) shadowing(route *Route, form urlpath.Pattern) *Route {
+	rival := t.Rival(route, "", form.Example())
+	if rival == nil || len(form.Variables()) == 0 || slices.ContainsFunc(rival.Forms, func(own urlpath.Pattern) bool { return own.Key() == form.Key() }) {
+		return rival
+	}
+	return nil
 }
 
 // startsWith reports whether every form of a route starts with a form of another that has no variables.

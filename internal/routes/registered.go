@@ -98,12 +98,11 @@ func (r *Registry) endpoint(m *eval.Machine, a eval.Args) eval.Value {
 	}
 	site, _ := a.At(4).(matrix.Location)
 	paths, exact := urlpath.FromDialect(m.TextOf(a.At(1)), urlpath.Dialect(a.Text(2)))
-	narrowed := a.Text(6) == "narrowed"
 	add := func(method string) {
 		for _, forms := range paths {
 			route := &Route{
 				Given: m.Path(), Site: site, View: a.At(3), Facts: a.Or(5, "facts"), Respond: r.respond, Written: written(m, a.At(1)),
-				Supplied: a.Text(6) == "supplied", Tentative: a.Text(6) == "tentative", Inexact: !exact || a.Text(6) == "tentative" || narrowed,
+				Supplied: a.Text(6) == "supplied", Tentative: a.Text(6) == "tentative", Inexact: !exact || a.Text(6) == "tentative" || a.Text(6) == "narrowed",
 				Unresolved: strings.Contains(forms[0], urlpath.Unresolved),
 			}
 			for _, form := range forms {
@@ -112,7 +111,7 @@ func (r *Registry) endpoint(m *eval.Machine, a eval.Args) eval.Value {
 			if method != "" {
 				route.Methods = []string{method}
 			}
-			r.add(route, method, narrowed)
+			r.add(route, method)
 		}
 	}
 	if _, every := a.At(0).(eval.Nil); every {
@@ -128,16 +127,21 @@ func (r *Registry) endpoint(m *eval.Machine, a eval.Args) eval.Value {
 	return eval.Nil{}
 }
 
-// add leaves out a route whose requests an earlier one surely takes.
-func (r *Registry) add(route *Route, method string, narrowed bool) {
+// add leaves out the forms of a route whose requests an earlier one surely takes, and the route if that is all of them.
+func (r *Registry) add(route *Route, method string) {
 	key := route.Forms[0].Key()
 	for _, earlier := range []*Route{r.listed[method+key], r.listed[key]} {
 		if earlier != nil && !route.Unresolved && r.m.Logic.Implies(route.Given, earlier.Given) {
-			return
+			route.Forms = slices.DeleteFunc(route.Forms, func(form urlpath.Pattern) bool {
+				return slices.ContainsFunc(earlier.Forms, func(taken urlpath.Pattern) bool { return taken.Key() == form.Key() })
+			})
 		}
 	}
-	if !route.Tentative && !narrowed {
-		r.listed[method+key] = route
+	if len(route.Forms) == 0 {
+		return
+	}
+	if !route.Inexact && !route.Unresolved {
+		r.listed[method+route.Forms[0].Key()] = route
 	}
 	r.listing.Routes = append(r.listing.Routes, route)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whocan-dev/whocan/internal/annotation"
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
@@ -36,23 +35,8 @@ func (r *Resources) Table() *Table {
 
 // roots lists the concrete classes that have a path, or implement an interface that is generated with one.
 func (r *Resources) roots(m *eval.Machine, _ eval.Args) eval.Value {
-	p := m.Program
-	paths := annotation.Files(p, r.Definition.Controllers...)
-	for i := 0; i < len(paths); i++ {
-		for _, file := range p.Extending(p.Outline(paths[i]).Types...) {
-			if !slices.Contains(paths, file) {
-				paths = append(paths, file)
-			}
-		}
-	}
-	for _, file := range p.Paths {
-		if slices.ContainsFunc(p.Outline(file).Supertypes, r.mayBeGenerated) {
-			paths = append(paths, file)
-		}
-	}
-	slices.Sort(paths)
 	roots := m.NewList()
-	for _, class := range r.Container.ClassesIn(slices.Compact(paths)) {
+	for _, class := range r.candidates(r.mayBeGenerated) {
 		finder := r.Container.Finder
 		if class.Decl.Flags&ir.Abstract == 0 && finder.OnClass(class, r.Definition.Resources.Clients...) == nil &&
 			(finder.OnClass(class, r.Definition.Controllers...) != nil || r.implementsOperations(class)) {

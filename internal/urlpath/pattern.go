@@ -123,6 +123,28 @@ func (p Pattern) Key() string {
 	})
 }
 
+// Regex writes the pattern as a regular expression without anchors. A rest may share its segment with other
+// text there, and one that is said to take anything may be empty.
+func (p Pattern) Regex() string {
+	var b strings.Builder
+	for _, s := range p.segments {
+		b.WriteByte('/')
+		for _, v := range s.parts {
+			switch free := v.constraint == "" || compiled(v.constraint) == nil; {
+			case v.name == "":
+				b.WriteString(regexp.QuoteMeta(v.text))
+			case free && (s.rest || v.mayBeEmpty), v.constraint == ".+":
+				b.WriteString(".*")
+			case free:
+				b.WriteString("[^/]+")
+			default:
+				b.WriteString("(?:" + v.constraint + ")")
+			}
+		}
+	}
+	return b.String()
+}
+
 func (p Pattern) print(variable func(segment, part) string) string {
 	var b strings.Builder
 	for _, s := range p.segments {
