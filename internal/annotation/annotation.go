@@ -91,9 +91,10 @@ func (f *Finder) OnMethod(class *eval.Class, method *eval.Func, types ...string)
 // Declarations lists a method and those that it overrides in a class, the nearest first.
 func (f *Finder) Declarations(class *eval.Class, method *eval.Func) []*eval.Func {
 	declarations := []*eval.Func{method}
+	overrides := func(own, inherited *ir.Var) bool { return f.fills(class, own.Type, inherited.Type) }
 	for _, c := range f.m.Order(class) {
 		for _, fn := range c.Overloads(method.Decl.Name) {
-			if c != method.Class() && slices.EqualFunc(method.Decl.Params, fn.Decl.Params, overrides) {
+			if c != method.Class() && (method.Decl.Flags|fn.Decl.Flags)&ir.Private == 0 && slices.EqualFunc(method.Decl.Params, fn.Decl.Params, overrides) {
 				declarations = append(declarations, fn)
 			}
 		}
@@ -101,10 +102,23 @@ func (f *Finder) Declarations(class *eval.Class, method *eval.Func) []*eval.Func
 	return declarations
 }
 
-// overrides takes a type written in capitals for a type variable, which any type may fill.
-func overrides(own, inherited *ir.Var) bool {
-	a, b := program.SimpleName(own.Type.Text), program.SimpleName(inherited.Type.Text)
-	return a == b || b == strings.ToUpper(b) || len(b) <= 2
+// fills reports whether, in a class, a parameter's type stands for that of an inherited method's. A type that is written
+// in capitals may be a type variable, which is filled by another or by a type argument that the class gives to its bases.
+func (f *Finder) fills(class *eval.Class, own, inherited *ir.Node) bool {
+	a, b := program.SimpleName(own.Text), program.SimpleName(inherited.Text)
+	switch {
+	case a == b:
+		return true
+	case b != strings.ToUpper(b) && len(b) > 2, b == "[]":
+		return false
+	case len(a) <= 2 && a != "[]", a == "Object":
+		return true
+	}
+	return slices.ContainsFunc(f.m.Order(class), func(c *eval.Class) bool {
+		return slices.ContainsFunc(c.Decl.Bases, func(base *ir.Node) bool {
+			return slices.ContainsFunc(base.List, func(argument *ir.Node) bool { return program.SimpleName(argument.Text) == a })
+		})
+	})
 }
 
 // expand lists an annotation and its meta-annotations, breadth first.

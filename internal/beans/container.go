@@ -63,8 +63,8 @@ type Bean struct {
 	// when is the condition under which the bean exists, once it has been worked out.
 	when     *logic.Formula
 	instance eval.Value
-	// producing is true while the factory method runs.
-	producing bool
+	// deciding is true while that condition is being worked out, and producing while the factory method runs.
+	deciding, producing bool
 }
 
 // New makes the container of the service that application starts, which may be nil.
@@ -102,6 +102,12 @@ func (c *Container) Start() {
 		if followed[class] {
 			c.addFactories(class)
 		}
+	}
+	// Conditions that were tested so far have not seen the factories.
+	clear(c.byType)
+	clear(c.byName)
+	for _, bean := range c.components {
+		bean.when = nil
 	}
 	// This comes before any bean is made, since a factory cannot run while its owner is half built.
 	for _, b := range c.factories {
@@ -276,8 +282,11 @@ func (c *Container) When(b *Bean) logic.Formula {
 	if b.when != nil {
 		return *b.when
 	}
-	// A condition that asks for beans of its own type does not see this one.
-	b.when = new(logic.False)
+	// A condition that asks for beans sees neither this one nor those that its factory methods make.
+	if b.deciding || b.factory != nil && c.Component(b.Class).deciding {
+		return logic.False
+	}
+	b.deciding = true
 	when := logic.True
 	if b.factory != nil {
 		when = c.When(c.Component(b.Class))
@@ -293,7 +302,7 @@ func (c *Container) When(b *Bean) logic.Formula {
 			}
 		}
 	}
-	b.when = &when
+	b.when, b.deciding = &when, false
 	return when
 }
 

@@ -243,7 +243,8 @@ func (c *Container) ofType(typ eval.Value, name string) eval.Value {
 	}
 	switch {
 	case len(candidates) > 0:
-		return c.Instance(slices.MinFunc(candidates, func(a, b *Bean) int { return rank(a) - rank(b) }))
+		slices.SortStableFunc(candidates, func(a, b *Bean) int { return rank(a) - rank(b) })
+		return c.firstOf(candidates)
 	case class.Unseen:
 		return c.m.Collaborator(class.Decl.Name, nil)
 	case class.Library() && class.Decl.Flags&ir.Abstract == 0:
@@ -259,6 +260,18 @@ func (c *Container) ofType(typ eval.Value, name string) eval.Value {
 	o := c.m.NewObject(class)
 	c.manage(o, "")
 	return o
+}
+
+// firstOf is the instance of the first bean that exists. The service would not start without one, so the last needs no condition.
+func (c *Container) firstOf(beans []*Bean) eval.Value {
+	if len(beans) == 1 || c.When(beans[0]) == logic.True {
+		return c.Instance(beans[0])
+	}
+	exists := c.When(beans[0])
+	either := &eval.Choice{Alts: []eval.Alt{{When: exists, Value: c.Instance(beans[0])}, {When: c.m.Logic.Not(exists), Value: c.firstOf(beans[1:])}}}
+	var merged eval.Value
+	c.m.Setup(func() { merged = c.m.Each(either, func(v eval.Value) eval.Value { return v }) })
+	return merged
 }
 
 // list holds the instances of beans, each under its condition.

@@ -1,7 +1,6 @@
 package beans
 
 import (
-	"github.com/whocan-dev/whocan/internal/annotation"
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/logic"
 )
@@ -11,7 +10,7 @@ import (
 func (c *Container) methodsWith(a eval.Args) eval.Value {
 	m, typ := c.m, eval.NameOf(a.At(0))
 	found := m.NewList()
-	for _, class := range c.ClassesIn(annotation.Files(m.Program, typ)) {
+	for _, class := range c.Annotated(typ) {
 		bean := c.Component(class)
 		for _, method := range class.Methods() {
 			written := c.Finder.OnMethod(class, method, typ)
