@@ -13,6 +13,10 @@ type statement struct {
 
 var scriptToken = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|'{3}.*?'{3}|"(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w.]+|.`)
 
+func isComment(token string) bool {
+	return strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*")
+}
+
 // parseScript splits a script at line ends and braces, and drops its comments.
 func parseScript(text string) []statement {
 	tokens := scriptToken.FindAllString(text, -1)
@@ -32,7 +36,7 @@ func parseScript(text string) []statement {
 			token := tokens[0]
 			tokens = tokens[1:]
 			switch {
-			case strings.HasPrefix(token, "//"), strings.HasPrefix(token, "/*"):
+			case isComment(token):
 				continue
 			case token == "}":
 				end()
