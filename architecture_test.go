@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/scan"
@@ -99,6 +100,29 @@ func TestGoKnowsNoFrameworkNames(t *testing.T) {
 		ast.Inspect(file, func(n ast.Node) bool {
 			if literal, ok := n.(*ast.BasicLit); ok && forbidden.MatchString(literal.Value) {
 				t.Errorf("%s names %s, which belongs in a definition", name, forbidden.FindString(literal.Value))
+			}
+			return true
+		})
+	})
+}
+
+// The packages that read names off a finished scan take those of frameworks from frameworks/layout/words.json.
+func TestFrameworksWordsStayInTheirList(t *testing.T) {
+	w := frameworks.Words()
+	names := slices.Concat(w.Unlisted, w.Static, w.Administrative, w.Critical, w.Capabilities, w.SoleActions, w.Identifiers, w.AdminGrants)
+	// A format's verb is no word, and a word of a regular expression may have optional letters.
+	noise, word := regexp.MustCompile(`%[a-z]|\?`), regexp.MustCompile(`\w+`)
+	eachFile(t, func(pkg, name string, file *ast.File) {
+		if !slices.Contains([]string{"assess", "audit", "findings"}, pkg) {
+			return
+		}
+		ast.Inspect(file, func(n ast.Node) bool {
+			if literal, ok := n.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+				for _, found := range word.FindAllString(noise.ReplaceAllString(literal.Value, ""), -1) {
+					if strings.HasPrefix(found, w.RolePrefix) || slices.Contains(names, strings.ToLower(found)) {
+						t.Errorf("%s names %s, which belongs in frameworks/layout/words.json", name, found)
+					}
+				}
 			}
 			return true
 		})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
@@ -79,7 +80,8 @@ func spellings(role string, known []string) []string {
 	if slices.Contains(known, role) {
 		return []string{role}
 	}
-	fold := func(name string) string { return strings.TrimPrefix(strings.ToUpper(name), "ROLE_") }
+	prefix := frameworks.Words().RolePrefix
+	fold := func(name string) string { return strings.TrimPrefix(strings.ToUpper(name), prefix) }
 	return slices.DeleteFunc(slices.Clone(known), func(name string) bool { return fold(name) != fold(role) })
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
@@ -44,7 +45,7 @@ var (
 	// An area that is surely named for administration is that however it is guarded. The
 	// specification's other words also name pages of ordinary users, so their areas must show it.
 	surelyAdmin = regexp.MustCompile(`^(super|sys)?admin(s|istration|istrator)?$`)
-	adminGrant  = regexp.MustCompile(`(?i)admin|super[-_ ]?user|^is_?staff$|(^|[^a-z])root$|^system$`)
+	adminGrant  = regexp.MustCompile(`(?i)admin|super[-_ ]?user|(^|[^a-z])root$|^(system|` + strings.Join(frameworks.Words().AdminGrants, "|") + `)$`)
 )
 
 // An area is the administrative endpoints of one path prefix or one controller.

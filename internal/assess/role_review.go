@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/spelling"
@@ -153,7 +154,7 @@ func unused(services []matrix.Service, roles Roles) []matrix.Declaration {
 	named := func(name string) bool {
 		return slices.Contains(roles.Used, name) || slices.Contains(roles.Permissions, name) ||
 			slices.ContainsFunc(found, func(d matrix.Declaration) bool {
-				return d.Name == name || strings.HasSuffix(d.Name, "."+name) || strings.HasSuffix(d.Name, ".ROLE_"+name)
+				return d.Name == name || strings.HasSuffix(d.Name, "."+name) || strings.HasSuffix(d.Name, "."+frameworks.Words().RolePrefix+name)
 			})
 	}
 	for _, s := range services {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
@@ -25,7 +26,7 @@ func (w words) in(text string) bool { return w().MatchString(text) }
 // These are matched against names in snake case.
 var (
 	resourceKey = wordsLike(`(^|_)(resource|object|obj|target|entity|path|uri|url)(_|$)|^(id|pk)$`)
-	identifier  = wordsLike(`(^|_)(id|ids|pk|uuid|slug|key|params|kwargs|view_args|path|uri|url|full_path)$`)
+	identifier  = wordsLike(`(^|_)(id|ids|pk|uuid|slug|key|params|path|uri|url|` + strings.Join(frameworks.Words().Identifiers, "|") + `)$`)
 	incidental  = wordsLike(`(^|_)(req|request|trace|span|correlation|session|event|user|caller|actor|subject|principal|client|tenant|policy|rule)_?(id|uuid)?$`)
 	kindKey     = wordsLike(`_(type|kind|class)$`)
 	reasonKey   = wordsLike(`(^|_)(reason|rationale|cause|category|why|code)(_|$)`)

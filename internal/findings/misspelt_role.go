@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/spelling"
@@ -90,7 +91,7 @@ func grantsOf(s *service) (grants []*grant) {
 // bareName drops what a framework does not, though people do: case, punctuation, and the prefix of roles.
 func bareName(name string) string {
 	words := spelling.Words(name)
-	if len(words) > 1 && words[0] == "role" && strings.HasPrefix(name, "ROLE_") {
+	if len(words) > 1 && strings.HasPrefix(name, frameworks.Words().RolePrefix) {
 		words = words[1:]
 	}
 	return strings.Join(words, " ")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/spelling"
@@ -20,7 +21,7 @@ var unmatchedRule = Rule{
 }
 
 // unlisted names what servers and libraries answer without a route that a scan could list.
-var unlisted = phrases(`actuator management metrics prometheus console druid monitoring websocket ws sockjs graphql graphiql q`)
+var unlisted = phrases(`management metrics console monitoring websocket ws graphql`, frameworks.Words().Unlisted...)
 
 func findUnmatchedRules(pass *Pass) {
 	for _, s := range pass.services {

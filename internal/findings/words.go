@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/spelling"
@@ -33,9 +34,10 @@ type meaning struct {
 // A lexicon is a set of phrases of one or two words. A phrase also stands for its plural, and for its words run together.
 type lexicon map[string]bool
 
-func phrases(list string) lexicon {
+// phrases makes a lexicon of a list in English, and of the names that frameworks have for the same.
+func phrases(list string, names ...string) lexicon {
 	l := lexicon{}
-	for phrase := range strings.FieldsSeq(list) {
+	for _, phrase := range append(strings.Fields(list), names...) {
 		l[strings.ReplaceAll(phrase, "-", "")] = true
 	}
 	return l
@@ -69,8 +71,8 @@ var (
 	health   = phrases(`health healthz health-check livez readyz liveness readiness alive heartbeat ping version build-info`)
 	// These mean health, or a page for visitors, only if nothing else in the route names a resource.
 	frontPage = phrases(`status info up live ready index home about contact help faq privacy terms tos pricing error welcome 401 403 404 500`)
-	static    = phrases(`static favicon robots sitemap manifest well-known jwks webjars swagger openapi api-doc redoc docs
-		css js font logo theme locale translation i18n rss atom feed badge redirect`)
+	static    = phrases(`static favicon robots sitemap manifest well-known jwks openapi api-doc docs
+		css js font logo theme locale translation i18n rss atom feed badge redirect`, frameworks.Words().Static...)
 	staticEnding = regexp.MustCompile(`\.(?:html?|css|m?js|map|ico|png|jpe?g|gif|svg|webp|woff2?|txt|xml|vcf|webmanifest)$`)
 	// Whoever calls a webhook has no account, and is told by a signature that a scan does not follow.
 	webhook  = phrases(`webhook hook notify ipn bot inbound incoming`)
@@ -78,14 +80,14 @@ var (
 	// A link that is shared is for whoever has it.
 	shared = phrases(`share shared embed`)
 	// A secret in the path is the caller's credential.
-	capability = phrases(`token signature signed secret hash nonce uidb64`)
+	capability = phrases(`token signature signed secret hash nonce`, frameworks.Words().Capabilities...)
 
 	personal = phrases(`me my mine self own current profile preference prefs avatar password onboarding favorite favourite bookmark
 		inbox cart basket wishlist notification vote upvote downvote like unlike follow unfollow subscribe leave mark-read linked-account`)
 
-	administrative = phrases(`admin administration administrator superuser superadmin sysadmin staff backoffice back-office internal actuator moderation`)
-	critical       = phrases(`backup dump heapdump threaddump env debug exec shell terminal sql shutdown reboot restart
-		migrate impersonate impersonation secret credential private-key audit-log`)
+	administrative = phrases(`admin administration administrator superuser superadmin sysadmin staff backoffice back-office internal moderation`, frameworks.Words().Administrative...)
+	critical       = phrases(`backup dump env debug exec shell terminal sql shutdown reboot restart
+		migrate impersonate impersonation secret credential private-key audit-log`, frameworks.Words().Critical...)
 	// These are sensitive to read and to write, and the next only to write.
 	confidential = phrases(`export log audit payroll salary`)
 	controlling  = phrases(`config configuration setting system role permission privilege grant acl policy user group tenant plugin import restore`)
@@ -130,7 +132,7 @@ func nameOf(route string) (n routeName) {
 
 func meaningOf(e *matrix.Endpoint, route string) (m meaning) {
 	name, action := nameOf(route), spelling.Words(e.Action)
-	if slices.Equal(action, []string{"invoke"}) { // A controller with one action is named after it.
+	if len(action) == 1 && slices.Contains(frameworks.Words().SoleActions, action[0]) { // A controller with one action is named after it.
 		action = spelling.Words(e.Controller)
 	}
 	verbs := slices.Concat(name.last, action)
