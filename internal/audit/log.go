@@ -93,7 +93,7 @@ func (t *tally) addLine(line string, status Status, at matrix.Location, note str
 	if i := slices.IndexFunc(t.remarks, func(r *remark) bool { return r.Note == note }); i >= 0 {
 		at = t.remarks[i].Location
 	}
-	t.add(line, status, at, note)
+	t.add(subject{name: line}, status, at, note)
 }
 
 // orEmpty is the finding of a tally over the log's records.

@@ -59,7 +59,9 @@ type response struct {
 	Status                                           int
 }
 
-func (r response) subject() string { return r.Method + " " + r.Route + " as " + r.Identity }
+func (r response) subject() subject {
+	return subject{name: r.Method + " " + r.Route + " as " + r.Identity}
+}
 
 func (r response) refused() bool {
 	return r.Expected == "deny" && slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, r.Status)
@@ -105,7 +107,7 @@ func (r *Responses) uniform() (f finding, triedMissing bool) {
 		exists[c.Path] = exists[c.Path] || c.Status/100 == 2
 		missing[c.Path] = missing[c.Path] || c.Expected == "allow" && c.Status == http.StatusNotFound
 		if c.refused() {
-			statuses[c.Identity], statuses[c.subject()] = append(statuses[c.Identity], c.Status), append(statuses[c.subject()], c.Status)
+			statuses[c.Identity], statuses[c.subject().name] = append(statuses[c.Identity], c.Status), append(statuses[c.subject().name], c.Status)
 		}
 	}
 	forbids := func(status int) bool { return status != http.StatusNotFound }
@@ -113,7 +115,7 @@ func (r *Responses) uniform() (f finding, triedMissing bool) {
 	for _, c := range r.cases {
 		switch notFound := c.Status == http.StatusNotFound; {
 		case !c.refused():
-		case notFound && slices.ContainsFunc(statuses[c.subject()], forbids):
+		case notFound && slices.ContainsFunc(statuses[c.subject().name], forbids):
 			t.add(c.subject(), Fail, r.at, "one refused caller got 404 for one resource, and 401 or 403 for another")
 		case notFound && !exists[c.Path] && strings.Contains(c.Route, "{") && slices.ContainsFunc(statuses[c.Identity], forbids):
 			t.add(c.subject(), Fail, r.at, "a refused caller was told that a resource does not exist, and is refused with 401 or 403 elsewhere")

@@ -41,37 +41,40 @@ func (f finding) with(seen finding) finding {
 type tally struct {
 	// strict makes one failure fail the item.
 	strict   bool
-	subjects map[string]Status
+	subjects map[subject]Status
 	remarks  []*remark
 	index    map[matrix.Step]*remark
 }
+
+// A subject is what a tally counts. Services may share a route, and a remark's place tells them apart.
+type subject struct{ service, name string }
 
 // A remark is a step of evidence, with the subjects that it is about.
 type remark struct {
 	matrix.Step
 	status   Status
-	subjects []string
+	subjects []subject
 }
 
-func (t *tally) add(subject string, status Status, at matrix.Location, note string) {
+func (t *tally) add(about subject, status Status, at matrix.Location, note string) {
 	if t.subjects == nil {
-		t.subjects, t.index = map[string]Status{}, map[matrix.Step]*remark{}
+		t.subjects, t.index = map[subject]Status{}, map[matrix.Step]*remark{}
 	}
-	t.subjects[subject] = slices.MinFunc([]Status{cmp.Or(t.subjects[subject], Pass), status}, worse)
+	t.subjects[about] = slices.MinFunc([]Status{cmp.Or(t.subjects[about], Pass), status}, worse)
 	step := matrix.Step{Location: at, Note: note}
 	r := t.index[step]
 	if r == nil {
 		r = &remark{Step: step, status: status}
 		t.index[step], t.remarks = r, append(t.remarks, r)
 	}
-	if len(r.subjects) == 0 || r.subjects[len(r.subjects)-1] != subject {
-		r.subjects = append(r.subjects, subject)
+	if len(r.subjects) == 0 || r.subjects[len(r.subjects)-1] != about {
+		r.subjects = append(r.subjects, about)
 	}
 }
 
 // addEndpoint is add for an endpoint, whose own place stands in if there is no other.
 func (t *tally) addEndpoint(e *matrix.Endpoint, status Status, at matrix.Location, note string) {
-	t.add(e.Method+" "+e.Route, status, cmp.Or(at, e.Location), note)
+	t.add(subject{e.Service, e.Method + " " + e.Route}, status, cmp.Or(at, e.Location), note)
 }
 
 // finding passes if all subjects do, and is partial if at least half of them do, wholly or partly.
@@ -95,7 +98,7 @@ func (t *tally) finding() finding {
 		t.remarks = t.remarks[:holding+1] // One example of what holds is enough beside what does not.
 	}
 	for _, r := range t.remarks[:min(len(t.remarks), maxEvidence)] {
-		about := r.subjects[0]
+		about := r.subjects[0].name
 		if len(r.subjects) > 1 {
 			about += fmt.Sprintf(" and %d more", len(r.subjects)-1)
 		}
