@@ -50,6 +50,19 @@ func keepInputs(output string, inputs ...string) error {
 	return nil
 }
 
+// refuseEmpty makes it bad usage to give one of these flags an empty value. That is most often
+// a variable that was not set, and to take it for no flag would silently lift or weaken a gate.
+func refuseEmpty(cmd *cobra.Command, names ...string) {
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		for _, name := range names {
+			if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+				return badInput("--%s is empty, as if from a variable that is not set; give it a value, or leave the flag out", name)
+			}
+		}
+		return nil
+	}
+}
+
 // oneFolder checks the arguments of a command that takes a folder or none.
 func oneFolder(cmd *cobra.Command, args []string) error {
 	if len(args) > 1 {
