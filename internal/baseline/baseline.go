@@ -81,7 +81,7 @@ func Prune(entries []findings.Ignore, stale []findings.StaleIgnore) []findings.I
 // Update prunes the entries, and adds those that hide the active findings. An entry that
 // replaces a stale one has no reason, since the old one was given for something else.
 func Update(entries []findings.Ignore, result *matrix.Result, sifted findings.Sifted) []findings.Ignore {
-	entries = Prune(entries, sifted.Stale)
+	entries = narrow(Prune(entries, sifted.Stale), result, sifted.Suppressed)
 	added := map[findings.Ignore]bool{}
 	for _, f := range sifted.Active {
 		for _, e := range findings.Accept(result, f) {
@@ -91,6 +91,27 @@ func Update(entries []findings.Ignore, result *matrix.Result, sifted findings.Si
 		}
 	}
 	return entries
+}
+
+// narrow replaces an entry that names no service, and so covers all, with one for each service in which it hides something.
+func narrow(entries []findings.Ignore, result *matrix.Result, hidden []findings.Suppressed) (narrowed []findings.Ignore) {
+	services := map[findings.Ignore][]string{}
+	for _, s := range hidden {
+		if name := findings.EntryService(result, s.Finding); !slices.Contains(services[s.By], name) {
+			services[s.By] = append(services[s.By], name)
+		}
+	}
+	for _, e := range entries {
+		if e.Service != "" || len(services[e]) == 0 {
+			narrowed = append(narrowed, e)
+			continue
+		}
+		for _, name := range services[e] {
+			e.Service = name
+			narrowed = append(narrowed, e)
+		}
+	}
+	return narrowed
 }
 
 // Write writes a baseline.

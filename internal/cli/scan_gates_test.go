@@ -107,3 +107,29 @@ func TestAnEmptyValueLiftsNoGate(t *testing.T) {
 		r.wants(&r.stderr, args[1])
 	}
 }
+
+func TestABaselineTellsTheFoldersServiceFromTheOthers(t *testing.T) {
+	r := newNotes(t)
+	gated := []string{"scan", "--fail-on", "low", "--baseline", "baseline.json"}
+	guarded := strings.Replace(notes, "def remove_tag", "@login_required\ndef remove_tag", 1)
+	r.file("requirements.txt", "flask\n")
+	r.file("billing/requirements.txt", "flask\n")
+	r.file("billing/app.py", guarded)
+	r.run(ExitDone, append(gated, "--update-baseline")...)
+	r.run(ExitDone, gated...)
+	r.file("billing/app.py", notes)
+	r.run(ExitFailed, gated...)
+	r.wants(&r.stdout, "hidden: 1 by the baseline")
+
+	// An entry without a service covers each, until an update names those that it hides.
+	r.file("baseline.json", `{"version": 1, "findings": [{"endpoint": "DELETE /tags/{tag}", "rule": "anonymous-write", "reason": "Ticket 12"}]}`)
+	r.run(ExitDone, gated...)
+	r.run(ExitDone, append(gated, "--update-baseline")...)
+	written, _ := os.ReadFile("baseline.json")
+	for _, service := range []string{".", "billing"} {
+		entry := `{"service": "` + service + `", "endpoint": "DELETE /tags/{tag}", "rule": "anonymous-write", "reason": "Ticket 12"}`
+		if !strings.Contains(string(written), entry) || strings.Count(string(written), "endpoint") != 2 {
+			t.Errorf("the baseline is:\n%s", written)
+		}
+	}
+}

@@ -86,6 +86,8 @@ type Finding struct {
 	Endpoints []assess.Target
 
 	hits []hit
+	// ofFolder is true if its service is the folder's own.
+	ofFolder bool
 }
 
 // A hit is one rule's complaint about one endpoint. Hits with one cause make a Finding.
@@ -197,7 +199,7 @@ func Find(result *matrix.Result) []Finding {
 		fingerprint := assess.Fingerprint(append([]string{h.rule.ID, portableName(result, h.service)}, h.cause...)...)
 		if _, ok := index[fingerprint]; !ok {
 			index[fingerprint] = len(found)
-			found = append(found, Finding{Rule: h.rule, Fingerprint: fingerprint, Service: h.service})
+			found = append(found, Finding{Rule: h.rule, Fingerprint: fingerprint, Service: h.service, ofFolder: isFolder(result, h.service)})
 		}
 		f := &found[index[fingerprint]]
 		f.hits = append(f.hits, h)

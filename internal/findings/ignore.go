@@ -131,7 +131,7 @@ func (ig Ignore) covers(f Finding, h hit) bool {
 			return at.File == ig.Location.File && ig.first <= at.Line && at.Line <= ig.last
 		})
 	}
-	if ig.Service != "" && ig.Service != h.service || ig.Fingerprint != "" && ig.Fingerprint != f.Fingerprint {
+	if !ig.coversService(f) || ig.Fingerprint != "" && ig.Fingerprint != f.Fingerprint {
 		return false
 	}
 	if ig.Target.Method != "" && ig.Target.Method != h.target.Method {
@@ -141,6 +141,10 @@ func (ig Ignore) covers(f Finding, h hit) bool {
 		return strings.HasPrefix(pathKey(h.target.Path)+"/", pathKey(prefix)+"/")
 	}
 	return ig.Target.Path == "" || pathKey(ig.Target.Path) == pathKey(h.target.Path)
+}
+
+func (ig Ignore) coversService(f Finding) bool {
+	return ig.Service == "" || ig.Service == f.Service || ig.Service == folderService && f.ofFolder
 }
 
 // prefix is the path below which an entry of the configuration covers everything.
@@ -209,13 +213,35 @@ func (x ignoreIndex) candidates(h hit) []int {
 func Accept(result *matrix.Result, f Finding) (entries []Ignore) {
 	listed := map[assess.Target]bool{}
 	for _, h := range f.hits {
-		entry := Ignore{Source: FromBaseline, Rule: f.Rule.ID, Target: h.target, Access: h.access()}
-		if len(result.Services) > 1 {
-			entry.Service = portableName(result, f.Service)
-		}
+		entry := Ignore{Source: FromBaseline, Rule: f.Rule.ID, Target: h.target, Service: EntryService(result, f), Access: h.access()}
 		if !listed[h.target] {
 			listed[h.target], entries = true, append(entries, entry)
 		}
 	}
 	return entries
+}
+
+// folderService stands for the service that is named after the scanned folder, since each clone may name that differently.
+const folderService = "."
+
+// EntryService is what a baseline calls the service of a finding. It is empty if there is no other.
+func EntryService(result *matrix.Result, f Finding) string {
+	switch {
+	case len(result.Services) <= 1:
+		return ""
+	case f.ofFolder && f.Service == result.Name:
+		return folderService
+	}
+	return f.Service
+}
+
+// isFolder reports whether a service is the only one at the top of the scanned folder or, of several, the one named after it.
+func isFolder(result *matrix.Result, service string) bool {
+	var top []string
+	for _, s := range result.Services {
+		if s.Dir == "." {
+			top = append(top, s.Name)
+		}
+	}
+	return slices.Contains(top, service) && (len(top) == 1 || service == result.Name)
 }
