@@ -50,7 +50,9 @@ func (s *Session) Curl(method, path string, payload remote.Payload) string {
 	}
 	if hidden.Files != nil {
 		for _, name := range slices.Sorted(maps.Keys(hidden.Form)) {
-			words = append(words, "--form-string", quote(name+"="+hidden.Form.Get(name)))
+			for _, value := range hidden.Form[name] {
+				words = append(words, "--form-string", quote(name+"="+value))
+			}
 		}
 		// Whatever the names hold, curl must read no other file than one in the current folder.
 		plain := regexp.MustCompile(`[^\w.\[\]-]`)
