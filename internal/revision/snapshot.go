@@ -143,28 +143,54 @@ func (s *Snapshot) Lacking(other *Snapshot) (names []string) {
 	return names
 }
 
-// Export copies a file, or the files directly in a folder, to the same place under dir. It skips what does not exist.
+// Export copies a file, or the files directly in a folder, to the same place under dir. It
+// follows the links that stay in the Snapshot, and skips what does not exist.
 func (s *Snapshot) Export(dir, name string) error {
-	if s.entries[name] == nil || !filepath.IsLocal(filepath.FromSlash(name)) || strings.Contains(name, `\`) {
+	if !filepath.IsLocal(filepath.FromSlash(name)) || strings.Contains(name, `\`) {
 		return nil
 	}
-	info, err := fs.Stat(s, name)
-	if err != nil {
-		return err
+	actual := s.resolve(name)
+	if actual == "" {
+		if parent := s.resolve(path.Dir(name)); parent != "" && s.entries[path.Join(parent, path.Base(name))] != nil {
+			return fmt.Errorf("the link %s leads to nothing in the folder", name)
+		}
+		return nil
 	}
 	target := filepath.Join(dir, filepath.FromSlash(name))
-	if !info.IsDir() {
-		data, err := fs.ReadFile(s, name)
+	if !s.entries[actual].IsDir() {
+		data, err := fs.ReadFile(s, actual)
 		if err != nil {
 			return err
 		}
 		return errors.Join(os.MkdirAll(filepath.Dir(target), 0o700), os.WriteFile(target, data, 0o600))
 	}
 	faults := []error{os.MkdirAll(target, 0o700)}
-	for _, child := range s.entries[name].children {
-		if !child.IsDir() {
-			faults = append(faults, s.Export(dir, path.Join(name, child.Name())))
+	for _, child := range s.entries[actual].children {
+		inside := path.Join(name, child.Name())
+		if e := s.entries[s.resolve(inside)]; e == nil || !e.IsDir() {
+			faults = append(faults, s.Export(dir, inside))
 		}
 	}
 	return errors.Join(faults...)
+}
+
+// resolve follows every link in a path. It returns "" if that leads to nothing, out of the Snapshot, or in a circle.
+func (s *Snapshot) resolve(name string) string {
+	const maxLinks = 40
+	at, rest := ".", strings.Split(name, "/")
+	for links := 0; len(rest) > 0; {
+		next := path.Join(at, rest[0])
+		rest = rest[1:]
+		switch target, err := s.ReadLink(next); {
+		case s.entries[next] == nil:
+			return ""
+		case s.entries[next].mode != fs.ModeSymlink:
+			at = next
+		case err != nil || path.IsAbs(target) || links == maxLinks:
+			return ""
+		default:
+			links, rest = links+1, append(strings.Split(target, "/"), rest...)
+		}
+	}
+	return at
 }

@@ -69,3 +69,33 @@ func TestEverySnapshotReadsAsTheFolderDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestExportFollowsALinkToAFolder(t *testing.T) {
+	s := newSnapshot()
+	add := func(name, text string, mode fs.FileMode) {
+		s.add(name, &entry{mode: mode, load: func() ([]byte, int64, error) { return []byte(text), int64(len(text)), nil }})
+	}
+	add("shared/defs/own.json", "own", 0)
+	add("shared/defs/linked.json", "../common.json", fs.ModeSymlink)
+	add("shared/defs/again", ".", fs.ModeSymlink)
+	add("shared/common.json", "common", 0)
+	add("defs", "shared/defs", fs.ModeSymlink)
+	add("chain", "defs", fs.ModeSymlink)
+	add("above", "shared", fs.ModeSymlink)
+	for _, name := range []string{"shared/defs", "defs", "chain", "above/defs"} {
+		dir := t.TempDir()
+		if err := s.Export(dir, name); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		for file, want := range map[string]string{"own.json": "own", "linked.json": "common"} {
+			if got, err := os.ReadFile(filepath.Join(dir, name, file)); string(got) != want {
+				t.Errorf("%s/%s holds %q: %v", name, file, got, err)
+			}
+		}
+	}
+	for name, target := range map[string]string{"loop": "loop", "outside": "../defs", "absolute": "/defs", "dangling": "gone"} {
+		if add(name, target, fs.ModeSymlink); s.Export(t.TempDir(), name) == nil {
+			t.Errorf("the link %s leads nowhere, and gave no error", name)
+		}
+	}
+}
