@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
 func TestMCPServesTheOfficialClient(t *testing.T) {
@@ -84,4 +87,23 @@ func TestMCPAnswersWhatWasPipedIn(t *testing.T) {
 	r.run(ExitUnfinished, "mcp", "app")
 	r.wants(&r.stderr, "the session with the client broke")
 	r.run(ExitUsage, "mcp", "missing")
+}
+
+func TestMCPRedactsWhatTheScanQuotes(t *testing.T) {
+	r := newRig(t)
+	const call = `connect("ldap://app:hunter2@directory", password = "two hunter2 words")`
+	e := &r.result.Endpoints[1]
+	e.Requirement = access.Unknown("it is not known what " + call + " returns")
+	for _, indent := range []int{0, 128} { // The second is wrapped inside the password.
+		e.Evidence = append(e.Evidence, matrix.Step{Note: strings.Repeat("x", indent) + " it calls " + call})
+	}
+	r.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"x","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"explain","arguments":{"endpoint":"/hook"}}}
+{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"sample_endpoint","arguments":{"route":"/hook"}}}
+`)
+	r.run(ExitDone, "mcp", ".")
+	if r.wants(&r.stdout, "it calls connect", "Evidence: "); strings.Contains(r.stdout.String(), "hunter2") {
+		t.Errorf("a password was sent:\n%s", &r.stdout)
+	}
 }

@@ -74,5 +74,5 @@ func (b *Box) Quote(fragment string) string {
 	if open := strings.IndexAny(fragment, "({"); b.options.HideComments && open >= 0 {
 		fragment = fragment[:open] + drop(anyComment(), fragment[open:])
 	}
-	return redactKeys(fragment)
+	return redactConstants(redactKeys(fragment))
 }

@@ -83,12 +83,16 @@ func (s screened) ReadFile(name string) ([]byte, error) {
 		switch {
 		case !slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(lower, word) }):
 		case code:
-			lines[i] = secretConstant().ReplaceAllString(line, `$1"`+redacted+`"`)
+			lines[i] = redactConstants(line)
 		default:
 			lines[i] = secretElement().ReplaceAllString(secretSetting().ReplaceAllString(line, `$1"`+redacted+`"`), "$1"+redacted)
 		}
 	}
 	return []byte(strings.Join(lines, "")), err
+}
+
+func redactConstants(code string) string {
+	return secretConstant().ReplaceAllString(code, `$1"`+redacted+`"`)
 }
 
 func redactKeys(text string) string {

@@ -70,10 +70,10 @@ func (w *workspace) scan(ctx context.Context, args inspect.Arguments) (string, e
 	} else if last < len(rows) {
 		heading = fmt.Sprintf("Rows %d to %d of %d; offset %d gives the next:", first+1, last, len(rows), last)
 	}
-	return inspect.Bound(slices.Concat(summary(s), []string{heading}, rows[first:last])), nil
+	return inspect.Bound(slices.Concat(w.summary(s), []string{heading}, rows[first:last])), nil
 }
 
-func summary(s *report.Scan) []string {
+func (w *workspace) summary(s *report.Scan) []string {
 	n := s.Assessment.Counts
 	lines := []string{fmt.Sprintf("%s: %d of %s protected (%.1f%%), %d public, %d unknown; %s skipped or assumed",
 		s.Name, n.Protected, assess.Plural(n.Total, "endpoint"), n.Coverage, n.ByLevel[access.LevelPublic], n.ByLevel[access.LevelUnknown], assess.Plural(len(s.Diagnostics), "thing"))}
@@ -81,7 +81,7 @@ func summary(s *report.Scan) []string {
 		lines = append(lines, fmt.Sprintf("No endpoint names %q. Known roles and permissions: %s", role, assess.Some(assess.Grants(s.Endpoints), pageSize/2)))
 	}
 	for _, f := range s.Findings[:min(len(s.Findings), maxFindings)] {
-		lines = append(lines, fmt.Sprintf("Finding, %s: %s (%s:%d)", f.Severity, f.Message, f.Location.File, f.Location.Line))
+		lines = append(lines, fmt.Sprintf("Finding, %s: %s (%s:%d)", f.Severity, w.box.Quote(f.Message), f.Location.File, f.Location.Line))
 	}
 	if rest := len(s.Findings) - maxFindings; rest > 0 {
 		lines = append(lines, fmt.Sprintf("%d more findings; whocan scan lists them.", rest))
@@ -120,7 +120,7 @@ func (w *workspace) explain(ctx context.Context, args inspect.Arguments) (string
 		return ""
 	}}
 	var text strings.Builder
-	if err := report.Formats()[0].Explain(&text, x, report.Display{Width: textWidth}); err != nil {
+	if err := report.Formats()[0].Explain(&text, x, report.Display{Width: textWidth, Redact: w.box.Quote}); err != nil {
 		return "", err
 	}
 	if len(x.Found.Matches) == 0 {

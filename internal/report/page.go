@@ -49,10 +49,12 @@ type page struct {
 	out   *bufio.Writer
 	width int
 	color bool
+	// redact may be nil.
+	redact func(string) string
 }
 
 func newPage(w io.Writer, d Display) *page {
-	return &page{bufio.NewWriter(w), max(d.Width, minWidth), d.Color}
+	return &page{bufio.NewWriter(w), max(d.Width, minWidth), d.Color, d.Redact}
 }
 
 // finish returns the first error of any write.
@@ -90,6 +92,9 @@ func (p *page) row(indent int, widths []int, cells ...cell) {
 		room := p.width - start
 		if i < len(widths) {
 			room = widths[i]
+		}
+		if p.redact != nil {
+			c.text = p.redact(c.text)
 		}
 		columns[i], starts[i] = wrap(Clean(c.text), room), start
 		start, height = start+room+2, max(height, len(columns[i]))

@@ -63,4 +63,6 @@ type Display struct {
 	// Width is in terminal cells.
 	Width int
 	Color bool
+	// Redact, if it is set, is given each piece of a text report before that is wrapped.
+	Redact func(string) string
 }
