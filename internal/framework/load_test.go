@@ -89,3 +89,18 @@ func TestEveryBadFolderAndFileIsNamed(t *testing.T) {
 		}
 	}
 }
+
+// Reports join advice to other sentences.
+func TestAdviceIsInWholeSentences(t *testing.T) {
+	definitions, err := Load(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, d := range definitions {
+		for _, text := range []string{d.Advice.Design, d.Advice.Implementation, d.Advice.Rationale} {
+			if text != "" && !strings.HasSuffix(text, ".") {
+				t.Errorf("%s: %q lacks a full stop", d.ID, text)
+			}
+		}
+	}
+}

@@ -198,3 +198,14 @@ func BenchmarkReport(b *testing.B) {
 		}
 	}
 }
+
+func TestOneMechanismIsNoShare(t *testing.T) {
+	for kind, want := range map[matrix.GuardType]string{matrix.TypeInterceptor: "is not declarative", matrix.TypeAnnotation: "is declarative"} {
+		s := scanOf(matrix.Endpoint{Method: "GET", Route: "/a", Requirement: access.Authenticated(), Guards: []matrix.Guard{
+			{Type: kind, Pattern: "guard", Requirement: access.Authenticated()},
+		}})
+		if text := render(t, "text", s, Display{Width: 100}); !strings.Contains(text, "the only mechanism "+want) {
+			t.Errorf("%s:\n%s", kind, text)
+		}
+	}
+}

@@ -34,7 +34,7 @@ func evaluationRemarks(a *assess.Assessment) []remark {
 		b, m := e.Boundaries, e.Maintainability
 		judge("Centralization", e.Centralization.Assessment, "%s", strings.ReplaceAll(strings.Join(words(e.Centralization.Types), ", "), "_", " "))
 		judge("Boundaries", b.Assessment, "%d at the gateway, %d on controllers, %d on handlers, %d inside handlers", b.Gateway, b.Controller, b.Method, b.Embedded)
-		judge("Maintainability", m.Assessment, "%d of %s declarative", m.Declarative, assess.Plural(len(a.Mechanisms), "mechanism"))
+		judge("Maintainability", m.Assessment, "%s", declarativeShare(m.Declarative, len(a.Mechanisms)))
 		say("Mechanisms", few(each(a.Mechanisms, func(m assess.Mechanism) string {
 			if m.Custom() {
 				return fmt.Sprintf("%s (%d, custom)", m.Pattern, len(m.Behaviors))
@@ -49,6 +49,16 @@ func evaluationRemarks(a *assess.Assessment) []remark {
 		say("Permissions", few(a.Roles.Permissions))
 	}
 	return append(remarks, structureRemarks(a)...)
+}
+
+func declarativeShare(declarative, mechanisms int) string {
+	switch {
+	case mechanisms > 1:
+		return fmt.Sprintf("%d of %d mechanisms declarative", declarative, mechanisms)
+	case declarative == 0:
+		return "the only mechanism is not declarative"
+	}
+	return "the only mechanism is declarative"
 }
 
 func recommendationRemarks(r assess.Recommendation) []remark {
