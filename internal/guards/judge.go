@@ -4,7 +4,6 @@ package guards
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -184,7 +183,7 @@ func (v verdict) widen(part verdict, where urlpath.Pattern) verdict {
 	if part.notAllowed || part.requirement.Implies(v.requirement) {
 		return v
 	}
-	note := fmt.Sprintf("a rule covers only a part of this route: requests such as %s take the steps below", where)
+	note := matrix.OpenPartNote(where.String())
 	part.evidence = slices.Concat(v.evidence, []matrix.Step{{Note: note}}, part.evidence)
 	part.requirement = access.Any(v.requirement, part.requirement)
 	part.inert = v.inert // A guard that runs for the rest of the route is not inert.

@@ -4,7 +4,6 @@ package reconcile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,9 +19,6 @@ type route struct {
 	// needs is what the code demands of every request that matches the pattern.
 	needs access.Requirement
 }
-
-// openPart is the step of evidence that says that a verdict holds for a part of a route only.
-var openPart = regexp.MustCompile(`^a rule covers only a part of this route: requests such as (\S+) `)
 
 func routesOf(endpoints []matrix.Endpoint) []route {
 	var routes []route
@@ -57,18 +53,18 @@ func enclosing(method, form string) policy.Pattern {
 // part's verdict to the whole route, and a policy that did so would open the other parts.
 func split(e *matrix.Endpoint, whole policy.Pattern) []route {
 	for _, step := range slices.Backward(e.Evidence) {
-		m := openPart.FindStringSubmatch(step.Note)
-		if m == nil {
+		opened, ok := step.OpenPart()
+		if !ok {
 			continue
 		}
-		rest := route{e, whole, access.Unknown("the code opens " + m[1] + " more widely than the rest of the route, and the scan does not say who can call the rest")}
+		rest := route{e, whole, access.Unknown("the code opens " + opened + " more widely than the rest of the route, and the scan does not say who can call the rest")}
 		if e.Requirement.Level() == access.LevelRestricted {
 			return []route{rest} // The roles may be those of several parts.
 		}
 		// The part is written without the prefix that the whole application is served under.
 		segments := strings.Split(whole.Route, "/")
 		for i := range segments {
-			if part, err := policy.ParseRoute(e.Method, strings.Join(segments[:i+1], "/")+m[1]); err == nil && whole.Covers(part) && !part.Covers(whole) {
+			if part, err := policy.ParseRoute(e.Method, strings.Join(segments[:i+1], "/")+opened); err == nil && whole.Covers(part) && !part.Covers(whole) {
 				return []route{rest, {e, part, e.Requirement}}
 			}
 		}
