@@ -132,6 +132,7 @@ func testFilters(b *tab) {
 	b.sees("#detail .evidence :is(p, .hit)", "/api/** needs a signed-in user|src/main/java/clinic/SecurityConfig.java:22|line(22); // src/main/java/clinic/SecurityConfig.java")
 
 	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(b.address+"#view=endpoints&q=hooks&as=role:GONE&endpoint=gone"))
+	b.is("String(document.getElementById('reach').hidden)", "true")
 	b.click("#fold")
 	b.is("[...document.querySelectorAll('.group .cell')].map((cell) => cell.title).join('|')", "anonymous can call 0 of 2, and maybe 1 more|authenticated can call 1 of 2, and maybe 1 more")
 }

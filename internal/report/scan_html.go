@@ -111,7 +111,7 @@ func scanHTML(w io.Writer, s *Scan, _ Display) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"clean": Clean, "plural": assess.Plural, "some": assess.Some, "place": place, "why": why, "sentence": asSentence,
 		"first": func(n int, list []*matrix.Endpoint) []*matrix.Endpoint { return list[:min(n, len(list))] },
-		"link":  func(e *matrix.Endpoint) endpointLink { return endpointLink{r.Data.ids[idOf(e)], e.Method, e.Route} },
+		"link":  func(e *matrix.Endpoint) endpointLink { return endpointLink{r.Data.rowIDs[e], e.Method, e.Route} },
 	}).Parse(webAsset("page.html"))
 	if err != nil {
 		return err

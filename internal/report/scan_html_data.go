@@ -39,7 +39,8 @@ type htmlData struct {
 
 	scan       *Scan
 	viewpoints []viewpoint
-	// ids names the first row of each endpoint, for links.
+	// For links, rowIDs names each row, and ids the first of those that share a service, a method and a route.
+	rowIDs   map[*matrix.Endpoint]string
 	ids      map[endpointID]string
 	taken    map[string]bool
 	verdicts map[string]int
@@ -114,7 +115,8 @@ type htmlFile struct {
 func newHTMLData(s *Scan) *htmlData {
 	d := &htmlData{
 		Verdicts: []htmlVerdict{}, Rows: []htmlRow{}, Steps: []htmlStep{}, Files: []htmlFile{}, scan: s, viewpoints: s.viewpoints(),
-		ids: map[endpointID]string{}, taken: map[string]bool{}, verdicts: map[string]int{}, steps: map[quotedStep]int{}, files: map[string]int{},
+		rowIDs: map[*matrix.Endpoint]string{}, ids: map[endpointID]string{}, taken: map[string]bool{},
+		verdicts: map[string]int{}, steps: map[quotedStep]int{}, files: map[string]int{},
 	}
 	d.Callers = each(d.viewpoints, func(v viewpoint) htmlCaller { return htmlCaller{cleanText(v.name), v.kind} })
 	d.Findings = each(s.Findings, func(f findings.Finding) htmlFinding {
@@ -141,7 +143,7 @@ func newHTMLData(s *Scan) *htmlData {
 func (d *htmlData) row(e *matrix.Endpoint) htmlRow {
 	s, r := d.scan, e.Requirement
 	id := unused(d.taken, Clean(name(s.Result, e)))
-	d.ids[idOf(e)] = cmp.Or(d.ids[idOf(e)], id)
+	d.rowIDs[e], d.ids[idOf(e)] = id, cmp.Or(d.ids[idOf(e)], id)
 	row := htmlRow{
 		ID: cleanText(id), Method: cleanText(e.Method), Route: cleanText(e.Route), Service: cleanText(e.Service),
 		Group: cleanText(s.controllerTitle(e.Service, e.Controller)), Standing: standingOf(e), Verdict: d.verdict(e),

@@ -3,12 +3,15 @@ package report
 import (
 	"cmp"
 	"encoding/json"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
 func dataOfPage(t *testing.T, s *Scan) *htmlData {
@@ -66,5 +69,16 @@ func TestCompactRequirementsCannotBeMisread(t *testing.T) {
 		if got := compact(r); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestHTMLLinksToTheOpenOneOfTwoRowsForARoute(t *testing.T) {
+	s := scanOf(
+		matrix.Endpoint{Method: "GET", Route: "/a", Requirement: access.Role("ADMIN")},
+		matrix.Endpoint{Method: "GET", Route: "/a", Requirement: access.Unknown("a library decides")},
+	)
+	link := regexp.MustCompile(`href="#endpoint=([^"]*)"`).FindStringSubmatch(render(t, "html", s, Display{}))
+	if id, _ := url.QueryUnescape(link[1]); cleanText(id) != dataOfPage(t, s).Rows[1].ID {
+		t.Errorf("the list of unknown endpoints links to %s, which is protected", id)
 	}
 }

@@ -40,6 +40,8 @@ function readAddress(address, reset) {
 function render() {
   if (!views.includes(state.view)) state.view = views[0];
   if (!rowsById.has(state.endpoint)) state.endpoint = '';
+  // Without a caller these filter nothing, so neither the address nor a printout may say that they do.
+  if (chosenCaller() < 0) Object.assign(state, { as: '', reach: '' });
   const before = rendered;
   rendered = { ...state };
   /** @param {Key[]} keys */
