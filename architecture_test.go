@@ -113,7 +113,7 @@ func TestFrameworksWordsStayInTheirList(t *testing.T) {
 	// A format's verb is no word, and a word of a regular expression may have optional letters.
 	noise, word := regexp.MustCompile(`%[a-z]|\?`), regexp.MustCompile(`\w+`)
 	eachFile(t, func(pkg, name string, file *ast.File) {
-		if !slices.Contains([]string{"assess", "audit", "findings"}, pkg) {
+		if !slices.Contains([]string{"assess", "audit", "findings", "scan"}, pkg) {
 			return
 		}
 		ast.Inspect(file, func(n ast.Node) bool {

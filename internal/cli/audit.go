@@ -41,7 +41,7 @@ func (a *App) auditCommand() *cobra.Command {
 	flags.StringVar(&f.verify, "verify", "", "also check the responses in `FILE`, from verify --format json")
 	flags.Float64Var(&f.minScore, "min-score", 0, "exit with 1 if the score is under `N` points")
 	f.register(cmd)
-	refuseEmpty(cmd, "checklist", "log", "verify")
+	a.warnIfEmpty(cmd, "checklist", "log", "verify")
 	return cmd
 }
 

@@ -53,7 +53,7 @@ func (a *App) diffCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.accept, "accept", "", "let through the changes that `FILE` lists, each with a reason")
 	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(diff.GateNames(), cobra.ShellCompDirectiveNoFileComp))
 	flags.analysis.registerAnalysis(cmd)
-	refuseEmpty(cmd, "fail-on")
+	a.warnIfEmpty(cmd, "fail-on")
 	return cmd
 }
 

@@ -50,16 +50,15 @@ func keepInputs(output string, inputs ...string) error {
 	return nil
 }
 
-// refuseEmpty makes it bad usage to give one of these flags an empty value. That is most often
-// a variable that was not set, and to take it for no flag would silently lift or weaken a gate.
-func refuseEmpty(cmd *cobra.Command, names ...string) {
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+// warnIfEmpty warns when one of these flags has an empty value. That counts as no flag,
+// and so lifts or weakens a gate, but is most often a variable that was not set.
+func (a *App) warnIfEmpty(cmd *cobra.Command, names ...string) {
+	cmd.PreRun = func(cmd *cobra.Command, _ []string) {
 		for _, name := range names {
 			if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
-				return badInput("--%s is empty, as if from a variable that is not set; give it a value, or leave the flag out", name)
+				a.warn("warning: --%s is empty, as if from a variable that is not set, so it has no effect.", name)
 			}
 		}
-		return nil
 	}
 }
 

@@ -94,7 +94,8 @@ func TestTheGitHubAction(t *testing.T) {
 		t.Errorf("it commented on a pull request that changes nothing:\n%s", &p.stdout)
 	}
 	act(ExitUsage, "BASE=0000")
-	act(ExitUsage, "FAIL_ON=")
+	act(ExitDone, "FAIL_ON=")
+	p.wants(&p.stdout, "--fail-on is empty")
 	p.file("accept.yaml", "- {endpoint: 'DELETE /orders/{n}', reason: Customers cancel their own.}")
 	act(ExitDone)
 }

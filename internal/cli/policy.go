@@ -172,7 +172,7 @@ func (a *App) policyCheckCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit 1 on a warning too")
 	f.reportFlags.register(cmd)
 	f.codeFlags.register(cmd)
-	refuseEmpty(cmd, "code")
+	a.warnIfEmpty(cmd, "code")
 	return cmd
 }
 

@@ -76,7 +76,7 @@ func (a *App) verifyCommand() *cobra.Command {
 	flags.Int64Var(&f.limits.MaxBody, "max-body", 1<<20, "read at most this many `BYTES` of an answer")
 	flags.StringVar(&f.ca, "ca", "", "also trust the certificates in the PEM `FILE`")
 	f.register(cmd)
-	refuseEmpty(cmd, "rules")
+	a.warnIfEmpty(cmd, "rules")
 	return cmd
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
@@ -44,7 +45,9 @@ func (s *scanner) declarations(dir string, endpoints []matrix.Endpoint) []matrix
 	return found
 }
 
-func foldGrant(name string) string { return strings.TrimPrefix(strings.ToUpper(name), "ROLE_") }
+func foldGrant(name string) string {
+	return strings.TrimPrefix(strings.ToUpper(name), frameworks.Words().RolePrefix)
+}
 
 // textOf gives the text that a constant is made from, or "".
 func textOf(value *ir.Node) string {
