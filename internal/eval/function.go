@@ -34,9 +34,9 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		m.inScope(fn.scope, fn.Decl.Line, func() { m.typed(result, fn.Decl.Result) })
 		return result
 	}
-	if m.onlyLogs(fn) && fn.Decl.Result == nil {
+	if logs := m.onlyLogs(fn); logs && fn.Decl.Result == nil {
 		return Nil{}
-	} else if m.onlyLogs(fn) {
+	} else if logs {
 		return m.Unknown(NameOf(fn))
 	}
 	if m.Produce != nil && len(fn.Decl.Annotations) > 0 {

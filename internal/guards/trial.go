@@ -91,6 +91,9 @@ func (j *Judge) try(route *routes.Route, method, path string, w *watch) verdict 
 	}
 	for _, shallow := range []bool{false, true} {
 		t := &trial{Judge: j, routing: cmp.Or(route.Routing, j.routing), route: route, path: path, shallow: shallow}
+		if j.trial != nil {
+			t.steps = j.trial.steps[:0] // The verdict of the last trial keeps none of them.
+		}
 		if t.method, j.trial = method, t; j.annotated != nil {
 			j.annotated.start()
 		}

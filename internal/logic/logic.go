@@ -2,8 +2,6 @@
 // that equal formulas are equal values and "can this happen?" is one comparison.
 package logic
 
-import "math"
-
 // An Atom is a Boolean variable. Higher atoms are tested first, so that adding
 // a newer atom to a formula over older ones takes constant time.
 type Atom int32
@@ -35,14 +33,7 @@ type Space struct {
 }
 
 // NewSpace returns an empty Space.
-func NewSpace() *Space {
-	leaf := entry{node: node{atom: math.MinInt32}}
-	s := &Space{}
-	for i := range s.stores {
-		s.stores[i] = store{nodes: []entry{leaf, leaf}, slots: make([]int32, fewestSlots), cache: make([]result, fewestSlots)}
-	}
-	return s
-}
+func NewSpace() *Space { return &Space{stores: [2]store{newStore(), newStore()}} }
 
 // Var is the formula that holds when an atom does.
 func (s *Space) Var(a Atom) Formula { return s.make(a, False, True) }

@@ -1,5 +1,7 @@
 package logic
 
+import "math"
+
 // A formula is passing if it mentions an atom that is not positive, and otherwise lasting. Each kind has a store of
 // its own, so that the passing ones can be dropped at once.
 const (
@@ -36,6 +38,11 @@ type entry struct {
 	node
 	// parent is the position of the first node whose newer child this is, or 0. That node is not in the table.
 	parent int32
+}
+
+func newStore() store {
+	leaf := entry{node: node{atom: math.MinInt32}}
+	return store{nodes: []entry{leaf, leaf}, slots: make([]int32, fewestSlots), cache: make([]result, fewestSlots)}
 }
 
 func (s *Space) node(f Formula) node { return s.stores[f>>passingShift&1].nodes[f&^passingBit].node }
@@ -104,7 +111,10 @@ func (s *store) slot(n node) *int32 {
 // Forget lets the Space drop the formulas that mention an atom which is not positive. They
 // must not be used again. It does nothing until enough of them have gathered to be worth it.
 func (s *Space) Forget() {
-	if passing := &s.stores[1]; len(passing.nodes) > spareNodes {
+	switch passing := &s.stores[1]; {
+	case len(passing.nodes) > 2*spareNodes:
+		*passing = newStore() // Few requests need as much room as the last one did.
+	case len(passing.nodes) > spareNodes:
 		passing.nodes, passing.indexed = passing.nodes[:True+1], 0
 		clear(passing.slots)
 		clear(passing.cache)
