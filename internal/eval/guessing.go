@@ -21,19 +21,31 @@ type (
 	}
 )
 
-// ask answers a test of o once. What a request learns of set-up code's value ends with it, as its atoms do.
+// A testResult is where a test holds, in the atoms of the request that made it, or of set-up code if epoch is 0.
+type testResult struct {
+	holds logic.Formula
+	epoch int
+}
+
+// ask answers a test of o once. A request's answer holds for that request alone, as its atoms do,
+// and not even for the set-up code that it leads to, whose results outlive it.
 func (m *Machine) ask(o *Opaque, key Value, answer func() logic.Formula) logic.Formula {
-	f, ok := o.tests[key]
-	if !ok {
-		if o.tests == nil {
-			o.tests = map[Value]logic.Formula{}
-		}
-		f = answer()
-		if o.tests[key] = f; m.InRequest() && o.Taint&FromSetup != 0 {
-			m.undo = append(m.undo, func() { delete(o.tests, key) })
-		}
+	if known, ok := o.tests[key]; ok && (known.epoch == 0 || known.epoch == m.epoch) {
+		return known.holds
 	}
-	return f
+	if o.tests == nil {
+		o.tests = map[Value]testResult{}
+	}
+	holds := answer()
+	if o.tests[key] = (testResult{holds, m.epoch}); m.InRequest() && o.Taint&FromSetup != 0 {
+		// The key would otherwise keep the request's values alive.
+		m.undo = append(m.undo, func() {
+			if o.tests[key].epoch != 0 {
+				delete(o.tests, key)
+			}
+		})
+	}
+	return holds
 }
 
 // guess makes an atom for a test of o that means nothing more, of the kind that o's sources call for.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,9 +64,9 @@ func identityPrimitives() map[string]Primitive {
 // Credentials names those that the request's code has read, and gives the condition that none of them was sent.
 func (m *Machine) Credentials() (none logic.Formula, names []string) {
 	none = logic.True
-	for _, input := range m.inputs {
-		if input.Taint&FromCredential != 0 {
-			none, names = m.Logic.Without(none, input.tests[truthTest{}]), append(names, input.Name)
+	for _, key := range slices.Sorted(maps.Keys(m.inputs)) { // The steps that a formula takes count as fuel, and depend on the order.
+		if input := m.inputs[key]; input.Taint&FromCredential != 0 {
+			none, names = m.Logic.Without(none, input.tests[truthTest{}].holds), append(names, input.Name)
 		}
 	}
 	return none, names

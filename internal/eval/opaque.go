@@ -77,7 +77,7 @@ type Opaque struct {
 	// subject is the class from whose members the value was derived, such as a query's model.
 	subject *Class
 	attrs   map[string]*Opaque
-	tests   map[Value]logic.Formula
+	tests   map[Value]testResult
 }
 
 // Unknown makes a value that derives from others.
