@@ -266,11 +266,12 @@ func runFile(m *Machine, a Args) Value {
 	module := caller.scope.module.scope
 	dir := path.Dir(module.file.Path)
 	for _, file := range m.Program.Under(dir) {
-		if matched, _ := path.Match(path.Join(dir, pattern), file); matched && file != module.file.Path {
-			own := module.file
+		if matched, _ := path.Match(path.Join(dir, pattern), file); matched && file != module.file.Path && !slices.Contains(m.including, file) {
+			own, outer := module.file, m.including
+			m.including = append(m.including, own.Path)
 			module.file = m.Program.Load(file)
 			m.inScope(module, 1, func() { m.execAll(module.file.Body) })
-			module.file = own
+			module.file, m.including = own, outer
 		}
 	}
 	return Nil{}

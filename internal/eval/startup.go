@@ -37,6 +37,8 @@ type startup struct {
 	main    *Module
 	loading []*Module
 	routers map[*Object]bool
+	// including lists the files that are waiting for another to run in their scope.
+	including []string
 	// touched holds the files whose code has come near a router, and called the callbacks that have run.
 	touched map[string]bool
 	called  map[Value]bool

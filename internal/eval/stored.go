@@ -43,11 +43,12 @@ func (m *Machine) readsSetting(callee, result *Opaque, values []Value) bool {
 	return true
 }
 
-// keyAmong finds the first text among values, or in the maps among them.
-func (m *Machine) keyAmong(values []Value) string {
+// keyAmong finds the first text among values, or in the maps among them. Outer lists the maps that hold the values.
+func (m *Machine) keyAmong(values []Value, outer ...*Map) string {
+	const deepest = 4
 	for _, v := range values {
-		if entries, ok := v.(*Map); ok && entries.entries.epoch == m.epoch && !slices.Contains(entries.entries.values, v) {
-			v = m.keyAmong(entries.entries.values)
+		if entries, ok := v.(*Map); ok && entries.entries.epoch == m.epoch && len(outer) < deepest && !slices.Contains(outer, entries) {
+			v = m.keyAmong(entries.entries.values, append(outer, entries)...)
 		}
 		if key, ok := m.Label(v); ok && key != "" && kindOf(v) != "number" {
 			return key
