@@ -333,6 +333,25 @@ func (m *Machine) setName(name string, v Value) {
 		if scope = scope.parent.holder(name); scope == nil {
 			scope = m.frame.scope.module.scope
 		}
+	case scope.fn != nil || scope.vars.find(name) < 0:
+	case scope.classBody:
+		m.settle(scope, scope.class.Decl.Body, name)
+	default:
+		m.settle(scope, scope.file.Body, name)
 	}
 	scope.vars.set(m, name, v)
+}
+
+// settle computes the classes of a scope, and their attributes, that were put off and that read a name which is about to change.
+func (m *Machine) settle(scope *Scope, body []*ir.Node, name string) {
+	for i, n := range body {
+		switch {
+		case n.Op == ir.Assign && scope.classBody && isLazy(scope.vars.raw(n.A.Text)) && mentions(body[i:i+1], name):
+			m.force(scope.vars.raw(n.A.Text))
+		case n.Op == ir.ClassDecl && scope.vars.find(n.Class.Name) >= 0 && mentions(body[i:i+1], name):
+			if class, ok := m.force(scope.vars.raw(n.Class.Name)).(*Class); ok {
+				m.settle(class.scope, n.Class.Body, name)
+			}
+		}
+	}
 }
