@@ -52,6 +52,9 @@ func (m *Machine) Checking(do func()) {
 	m.fuel, m.tests = fuel-(openingFuel-max(m.fuel, 0))/checkDiscount, tests+1
 }
 
+// HandlerMayCatch is true while the handler, or code that it has called, is in a block that catches exceptions.
+func (m *Machine) HandlerMayCatch() bool { return m.InHandler() && m.try != nil }
+
 // handlerDepth counts the scanned functions in progress, from the handler on.
 func (m *Machine) handlerDepth() (depth int) {
 	for f := m.frame; m.InHandler() && f != nil && f.depth >= m.opening; f = f.parent {

@@ -2,7 +2,9 @@ package guards
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/whocan-dev/whocan/internal/beans"
 	"github.com/whocan-dev/whocan/internal/eval"
@@ -172,13 +174,28 @@ func (g *annotatedGuards) apply(t *trial, instance eval.Value, class *eval.Class
 		}
 		m.Under(m.Logic.Without(enabled, hidden), func() {
 			test := func() eval.Value { return m.CallSymbol(f.Test, a, variables(m, method, args), eval.BoolOf(inherited)) }
-			m.Under(m.Logic.Not(t.declare(guard, label, test)), func() {
-				t.respond(403, nil)
-				m.Raise(eval.Nil{})
-			})
+			m.Under(m.Logic.Not(t.declare(guard, label, test)), func() { f.deny(t) })
 		})
 		hidden = m.Logic.Or(hidden, f.exclusive)
 	}
+}
+
+// denialHook is the static method, beside a family's test, that gives the exception by which the family refuses.
+const denialHook = "whocan_denial"
+
+// deny turns the current callers away. A denial that the handler may catch is no answer until it has left the handler.
+func (f family) deny(t *trial) {
+	m := t.m
+	if !m.HandlerMayCatch() {
+		t.respond(http.StatusForbidden, nil)
+		m.Raise(eval.Nil{})
+		return
+	}
+	var denial eval.Value = &eval.Opaque{} // Any catch may take it.
+	if owner, ok := m.Symbol(strings.TrimSuffix(f.Test, "."+program.SimpleName(f.Test))).(*eval.Class); ok && len(owner.Overloads(denialHook)) > 0 {
+		denial = m.Invoke(owner, denialHook)
+	}
+	m.Raise(denial)
 }
 
 // state says where a family enforces an annotation, why not if nowhere, and whether the family has any say in this request.
