@@ -168,7 +168,7 @@ func (m *Machine) field(o *Object, name string) Value {
 		for _, prefix := range []string{"get", "is", ""} {
 			accessor := name
 			if prefix != "" && name != "" {
-				accessor = prefix + strings.ToUpper(name[:1]) + name[1:]
+				accessor = prefix + capitalised(name)
 			}
 			if fn := m.overload(o.Class, nil, accessor, Args{}); fn != nil {
 				return m.callFunc(fn, o, Args{})

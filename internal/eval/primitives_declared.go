@@ -64,11 +64,8 @@ func declaredPrimitives() map[string]Primitive {
 		"collaborator": each(func(m *Machine, a Args) Value { return m.Collaborator(a.Text(0), nil) }),
 		// callsBase tells whether a method calls the one that it overrides.
 		"callsBase": each(func(_ *Machine, a Args) Value {
-			calls := false
-			if fn := funcOf(a.arg(0)); fn != nil {
-				fn.Decl.Body.Walk(func(n *ir.Node) { calls = calls || n.Op == ir.Attr && n.A.Op == ir.Super && n.Text == fn.Decl.Name })
-			}
-			return BoolOf(calls)
+			fn := funcOf(a.arg(0))
+			return BoolOf(fn != nil && fn.Decl.Body.Holds(func(n *ir.Node) bool { return n.Op == ir.Attr && n.A.Op == ir.Super && n.Text == fn.Decl.Name }))
 		}),
 		"classAround": each(func(_ *Machine, a Args) Value {
 			if fn := funcOf(a.arg(0)); fn != nil && fn.Class() != nil {
@@ -175,14 +172,13 @@ func functionsCalling(m *Machine, a Args) Value {
 	if name == nil || mention == nil {
 		return nil
 	}
+	calls := func(n *ir.Node) bool {
+		return n.Op == ir.Call && name.MatchString(n.A.Text) || n.Op == ir.MethodRef && name.MatchString(n.Text)
+	}
 	for _, file := range m.Program.LoadAll(m.Program.Containing(m.Program.Paths, program.Matching(mention))) {
 		for _, class := range m.ClassesOf(file) {
 			for _, fn := range class.Methods() {
-				calls := false
-				fn.Decl.Body.Walk(func(n *ir.Node) {
-					calls = calls || n.Op == ir.Call && name.MatchString(n.A.Text) || n.Op == ir.MethodRef && name.MatchString(n.Text)
-				})
-				if calls {
+				if fn.Decl.Body.Holds(calls) {
 					m.push(found, fn)
 				}
 			}

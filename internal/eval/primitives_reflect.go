@@ -49,13 +49,7 @@ func reflectionPrimitives() map[string]Primitive {
 			return bases
 		}),
 		// callOn calls a function with a receiver and a list of arguments.
-		"callOn": whole(func(m *Machine, a Args) Value {
-			var args Args
-			for _, item := range m.items(a.arg(2)) {
-				args.Positional = append(args.Positional, one(item.Value))
-			}
-			return m.callOn(a.arg(1), a.arg(0), args)
-		}),
+		"callOn": whole(func(m *Machine, a Args) Value { return m.callOn(a.arg(1), a.arg(0), m.listed(a.arg(2))) }),
 		"bindTo": each(func(_ *Machine, a Args) Value { return &Bound{Receiver: a.arg(1), Func: a.arg(0)} }),
 		// live is a value that a function gives afresh each time that it is read.
 		"live": each(func(m *Machine, a Args) Value { return &live{func() Value { return m.Call(a.arg(0), Args{}) }} }),

@@ -12,20 +12,17 @@ import (
 // calledField is the field in which a summary's object holds the function that its methods call.
 const calledField = "whocan_calls"
 
-// typeArgument starts the name of the variable that holds a type argument.
-const typeArgument = "#type "
-
 // withTypes gives a generic function its first type argument.
 func (m *Machine) withTypes(fn *Func, argument *ir.Node) *Func {
 	given := *fn
 	given.scope = m.newScope(fn.scope)
-	given.scope.vars.put(m, typeArgument+fn.Decl.TypeParams[0], m.typeText(m.frame.scope, argument))
+	given.scope.vars.put(m, ir.TypeArgument+fn.Decl.TypeParams[0], m.typeText(m.frame.scope, argument))
 	return &given
 }
 
 // typeText spells a type so that two spellings of one type are alike. A part that is not known is a Hole.
 func (m *Machine) typeText(scope *Scope, typ *ir.Node) string {
-	switch holder := scope.holder(typeArgument + typ.Text); {
+	switch holder := scope.holder(ir.TypeArgument + typ.Text); {
 	case typ.Op == ir.Deref:
 		return "*" + m.typeText(scope, typ.A)
 	case typ.Op == ir.Index:
@@ -41,7 +38,7 @@ func (m *Machine) typeText(scope *Scope, typ *ir.Node) string {
 		}
 		return strings.Join(parts, " ")
 	case typ.Op == ir.Name && holder != nil:
-		text, _ := holder.vars.raw(typeArgument + typ.Text).(string)
+		text, _ := holder.vars.raw(ir.TypeArgument + typ.Text).(string)
 		return text
 	}
 	switch v := m.peek(scope, typ).(type) {

@@ -14,7 +14,7 @@ const (
 	Output
 )
 
-// TypeArgument starts the name under which a type is passed to a function. Its position follows.
+// TypeArgument starts the name under which a type is passed to a function. Its position follows, or the name of its parameter.
 const TypeArgument = "#type "
 
 // Setter starts the name of the method that runs when a field is stored. The field's name follows.

@@ -40,9 +40,7 @@ type start struct {
 }
 
 func (s *scanner) annotated(d *framework.Definition) error {
-	if s.project == nil {
-		s.project, s.hosted = build.Read(s.files.Tree, s.log), map[string]bool{}
-	}
+	s.readProject()
 	a := &annotatedScan{scanner: s, definition: d, byModule: map[*build.Module][]string{}, controllers: map[matrix.Location]bool{}, depending: map[*build.Module]bool{}}
 	for _, file := range s.files.Tree.Files {
 		module := a.project.Holding(file)

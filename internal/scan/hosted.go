@@ -89,9 +89,7 @@ func (s *scanner) modules() (modules []*module) {
 	if s.files.Language.Projects != nil {
 		return s.projects()
 	}
-	if s.project == nil {
-		s.project, s.hosted = build.Read(s.files.Tree, s.log), map[string]bool{}
-	}
+	s.readProject()
 	byBuild := map[*build.Module]*module{}
 	for _, file := range s.files.Under(".") {
 		holder := s.project.Holding(file)

@@ -119,6 +119,12 @@ func (s *scanner) language(definitions []*framework.Definition) error {
 	return s.registered()
 }
 
+func (s *scanner) readProject() {
+	if s.project == nil {
+		s.project, s.hosted = build.Read(s.files.Tree, s.log), map[string]bool{}
+	}
+}
+
 func (s *scanner) summaries() map[string]program.Summary {
 	summaries := make(map[string]program.Summary, len(s.profile.Modules))
 	for name, summary := range s.profile.Modules {
