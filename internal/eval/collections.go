@@ -196,7 +196,7 @@ func (m *Machine) Elements(v Value) ([]Value, bool) {
 	items := m.items(v)
 	values := make([]Value, len(items))
 	for i, item := range items {
-		if _, unknown := item.Value.(many); unknown || item.When != logic.True {
+		if isMany(item) || item.When != logic.True {
 			return nil, false
 		}
 		values[i] = item.Value
@@ -215,8 +215,7 @@ func (m *Machine) element(list *List, key Value) Value {
 	var alts []Alt
 	undecided := logic.True
 	for _, item := range items {
-		_, unknown := item.Value.(many)
-		if !ok || position > 0 && (unknown || item.When != logic.True) {
+		if !ok || position > 0 && (isMany(item) || item.When != logic.True) {
 			break
 		}
 		if position > 0 {
@@ -263,6 +262,10 @@ func (m *Machine) slice(whole, from, to Value) Value {
 		if start, end, ok := bounds(len(items), from, to); ok {
 			list := m.NewList()
 			list.Items = items[start:end]
+			if slices.ContainsFunc(items[:start], isMany) || slices.ContainsFunc(items[end:], isMany) {
+				// The cut may fall among the elements that are not known.
+				list.Items = append(slices.Clip(list.Items), Alt{logic.True, many{m.Unknown("a slice", whole)}})
+			}
 			return list
 		}
 	case *Opaque:
@@ -283,17 +286,25 @@ func (m *Machine) splice(list *List, from, to, with Value) {
 	for i := start; i < end; i++ {
 		list.Items[i].When = m.Logic.Without(list.Items[i].When, m.pc)
 	}
-	list.Items = slices.DeleteFunc(slices.Insert(list.Items, end, added.Items...), func(item Alt) bool { return item.When == logic.False })
+	list.Items = slices.DeleteFunc(slices.Insert(list.Items, end, added.Items...), isGone)
 }
+
+func isMany(item Alt) bool {
+	_, unknown := item.Value.(many)
+	return unknown
+}
+
+func isGone(item Alt) bool { return item.When == logic.False }
 
 // entry looks a key up in a map. The result may be, or hold, missing.
 func (m *Machine) entry(entries *Map, key Value) Value {
 	return m.Each(key, func(key Value) Value {
 		o, unknown := key.(*Opaque)
 		if !unknown {
+			m.comparedWithKeys(entries, key)
 			return m.orElse(entries.entries.get(m, m.mapKey(key)), func() Value {
 				if entries.Rest == nil {
-					return missing{}
+					return m.entryByParts(entries, key)
 				}
 				return m.inputNamed(entries.Rest, m.TextOf(key))
 			})
@@ -312,6 +323,36 @@ func (m *Machine) entry(entries *Map, key Value) Value {
 		}
 		return result
 	})
+}
+
+// entryByParts finds the entry of a tuple or a struct under another that has the same parts. The result may be, or hold, missing.
+func (m *Machine) entryByParts(entries *Map, key Value) Value {
+	var found Value = missing{}
+	sought := m.keyParts(key)
+	for i := 0; sought != nil && i < len(entries.entries.keys) && m.spend(); i++ {
+		other := entries.entries.keys[i]
+		if parts := m.keyParts(other); parts != nil && classOf(other) == classOf(key) {
+			same := m.equalLists(sought, parts)
+			found = m.merge([]Alt{{same, entries.entries.get(m, other)}, {m.Logic.Not(same), found}})
+		}
+	}
+	return m.narrow(found)
+}
+
+// keyParts lists the parts by which a key is compared, or returns nil if it has none.
+func (m *Machine) keyParts(key Value) *List {
+	if list, ok := key.(*List); ok && !m.prototypes {
+		return list
+	}
+	o, ok := key.(*Object)
+	if !ok || !m.structs || o.Class.Library() || m.fieldsOf(o.Class) == nil {
+		return nil
+	}
+	parts := m.NewList()
+	for _, field := range m.fieldsOf(o.Class).Decl.Fields {
+		parts.Items = append(parts.Items, Alt{logic.True, m.structMember(o, field.Name)})
+	}
+	return parts
 }
 
 func (m *Machine) mapKey(key Value) Value {
@@ -384,7 +425,7 @@ func (m *Machine) contains(container, v Value) logic.Formula {
 		case string:
 			return m.where(v, func(v Value) logic.Formula {
 				if part, ok := v.(string); ok {
-					return formula(strings.Contains(c, part))
+					return m.holdsPart(strings.Contains, c, part, false)
 				}
 				return m.guess(m.Unknown("a text", v))
 			})
@@ -394,6 +435,7 @@ func (m *Machine) contains(container, v Value) logic.Formula {
 			}
 		case *Map:
 			if kindOf(v) == "string" && c.Rest == nil {
+				m.comparedWithKeys(c, v)
 				return m.where(c.entries.get(m, v), func(alt Value) logic.Formula { return formula(alt != missing{}) })
 			}
 		}

@@ -194,7 +194,7 @@ func (m *Machine) evalAssign(n *ir.Node) Value {
 	case n.Text != "":
 		old, operand := m.Eval(n.A), m.Eval(n.B)
 		v = m.Each(old, func(old Value) Value {
-			if list, ok := old.(*List); ok && n.Text == "+" && !m.linked {
+			if list, ok := old.(*List); ok && n.Text == "+" && m.addsInPlace(list) {
 				m.extend(list, operand)
 				return list
 			}
@@ -209,6 +209,11 @@ func (m *Machine) evalAssign(n *ir.Node) Value {
 	}
 	m.assign(n.A, v)
 	return v
+}
+
+// addsInPlace reports whether adding to a variable changes the list that it holds, rather than giving it a longer one.
+func (m *Machine) addsInPlace(list *List) bool {
+	return !m.linked && !m.protocol.Loose && (!m.declared || list.growable)
 }
 
 func isLazy(v Value) bool {

@@ -42,7 +42,7 @@ func loosePrimitives() map[string]Primitive {
 		}),
 		"mergeArrays": each(mergeArrays),
 		"withoutEntry": each(func(m *Machine, a Args) Value {
-			if kind := kindOf(a.arg(0)); kind != "list" && kind != "map" {
+			if !isArray(a.arg(0)) {
 				return a.arg(0)
 			}
 			return m.withEntry(m.asMap(a.At(0)), a.arg(1), missing{})
@@ -168,7 +168,7 @@ func (m *Machine) looseIndex(container, key Value) Value {
 	case *List:
 		position, numbered := key.(float64)
 		absent := kindOf(key) == "string" || numbered && int(position) >= len(c.Items)
-		if absent && !slices.ContainsFunc(c.Items, func(item Alt) bool { _, unknown := item.Value.(many); return unknown }) {
+		if absent && !slices.ContainsFunc(c.Items, isMany) {
 			return Nil{}
 		}
 	case *Opaque:
@@ -189,12 +189,24 @@ func (m *Machine) looseBinary(operator string, a, b Value) Value {
 		return Bool(m.where(a, func(a Value) logic.Formula {
 			return m.where(b, func(b Value) logic.Formula { return m.looselyEqual(a, b, operator == "is") })
 		}))
-	case operator == "+" && (kindOf(a) == "map" || kindOf(b) == "map"):
-		union := m.asMap(b)
-		m.update(union, m.asMap(a))
-		return union
+	case operator == "+" && (mayBe(a, isArray) || mayBe(b, isArray)):
+		return m.Each(a, func(a Value) Value { return m.Each(b, func(b Value) Value { return m.union(a, b) }) })
 	}
 	return nil
+}
+
+func isArray(v Value) bool { return kindOf(v) == "list" || kindOf(v) == "map" }
+
+// union is an array with those entries of another whose keys it lacks.
+func (m *Machine) union(a, b Value) Value {
+	first, known := m.Elements(a)
+	second, also := m.Elements(b)
+	if known && also && kindOf(a) == "list" && kindOf(b) == "list" {
+		return m.NewList(append(first, second[min(len(first), len(second)):]...)...)
+	}
+	union := m.asMap(b)
+	m.update(union, m.asMap(a))
+	return union
 }
 
 func (m *Machine) looselyEqual(a, b Value, strict bool) logic.Formula {

@@ -109,11 +109,6 @@ func (m *Machine) part(v, position Value) Value {
 	})
 }
 
-func isMany(item Alt) bool {
-	_, unknown := item.Value.(many)
-	return unknown
-}
-
 // splat gives the elements that a value stands for in a list of arguments.
 func (m *Machine) splat(v Value) Value {
 	switch {

@@ -21,7 +21,7 @@ func (m *Machine) Truth(v Value) logic.Formula {
 		case Nil, missing:
 			return logic.False
 		case string:
-			return formula(v != "")
+			return formula(v != "" && (v != "0" || !m.protocol.Loose))
 		case float64:
 			return formula(v != 0)
 		case *List, *Map:
@@ -108,9 +108,16 @@ func (m *Machine) equal(a, b Value) logic.Formula {
 		if y, ok := b.(*List); ok {
 			return m.equalLists(x, y)
 		}
+	case *Map:
+		if y, ok := b.(*Map); ok && !m.linked && m.filled(y) == logic.False {
+			return m.Logic.Not(m.filled(x))
+		} else if ok && !m.linked && m.filled(x) == logic.False {
+			return m.Logic.Not(m.filled(y))
+		}
 	case *Object:
 		if y, ok := b.(*Object); ok && y.Constant != "" {
-			return logic.False
+			// One constant may be another's second name.
+			return formula(x.Class == y.Class && kindOf(m.enumValue(x)) == "number" && m.enumValue(x) == m.enumValue(y))
 		}
 		if m.marked(a, anonymousMark) && m.marked(b, anonymousMark) || m.structs && classOf(b) == x.Class && !x.Class.Library() && len(x.Class.Decl.Fields) == 0 {
 			return logic.True
@@ -147,6 +154,8 @@ func (m *Machine) equalLists(a, b *List) logic.Formula {
 // A PathWatcher is an Observer that wants to hear what the request's path is compared with.
 type PathWatcher interface {
 	Compared(a, b string, prefix bool)
+	// Lacks is told that scanned code has found a text not to hold a part or, with atEnd, not to end with it.
+	Lacks(text, part string, atEnd bool)
 }
 
 func (m *Machine) compared(a, b Value, prefix bool) {
@@ -155,6 +164,24 @@ func (m *Machine) compared(a, b Value, prefix bool) {
 	if watcher, ok := m.observer.(PathWatcher); ok && x != "" && y != "" {
 		watcher.Compared(x, y, prefix)
 	}
+}
+
+// comparedWithKeys counts scanned code's search of a map for a path as a comparison with each key.
+func (m *Machine) comparedWithKeys(entries *Map, key Value) {
+	if text, _ := key.(string); strings.HasPrefix(text, "/") && m.InRequest() && !m.frame.scope.file.Library {
+		for _, other := range entries.entries.keys {
+			m.compared(text, other, false)
+		}
+	}
+}
+
+// holdsPart is has(text, part), of which a PathWatcher hears if it is false.
+func (m *Machine) holdsPart(has func(text, part string) bool, text, part string, atEnd bool) logic.Formula {
+	holds := has(text, part)
+	if watcher, ok := m.observer.(PathWatcher); ok && !holds && m.ownFrame() != nil {
+		watcher.Lacks(text, part, atEnd)
+	}
+	return formula(holds)
 }
 
 func (m *Machine) binary(operator string, a, b Value) Value {

@@ -139,7 +139,7 @@ func (m *Machine) configuredField(parent *Opaque, field *ir.Var, s shape) Value 
 		return m.Configured(keys, fallback)
 	case kind == "bool":
 		on, _ := strconv.ParseBool(text)
-		return BoolOf(on)
+		return BoolOf(on || m.meansOn(text))
 	case kind == "number":
 		return cmp.Or(toNumber(m, With(text)), Value(m.Unknown(keys[0])))
 	case kind == "list":

@@ -180,12 +180,14 @@ func remove(m *Machine, list *List, a Args) {
 
 // drop takes the known elements that pass a test out of a list.
 func (m *Machine) drop(list *List, test func(Value) logic.Formula) {
-	m.edit(list)
-	for i, item := range list.Items {
-		if _, unknown := item.Value.(many); !unknown && m.spend() {
-			list.Items[i].When = m.Logic.Without(item.When, m.Logic.And(m.pc, test(item.Value)))
+	items := slices.Clone(list.Items)
+	for i, item := range items {
+		if !isMany(item) && m.spend() {
+			items[i].When = m.Logic.Without(item.When, m.Logic.And(m.pc, test(item.Value)))
 		}
 	}
+	m.edit(list)
+	list.Items = slices.DeleteFunc(items, isGone)
 }
 
 func indexOf(m *Machine, a Args) Value {
@@ -305,11 +307,14 @@ func (m *Machine) predicate(a Args) func(Value) logic.Formula {
 	return func(v Value) logic.Formula { return m.Truth(m.Call(a.At(1), With(v))) }
 }
 
+// forSome is where an element passes a test. Those after the first that does are not tested, so their tests cannot raise.
 func (m *Machine) forSome(items Value, test func(Value) logic.Formula) Bool {
 	holds := logic.False
 	m.Iterate(items, func(v Value) {
-		passes := test(v)
-		holds = m.Logic.Or(holds, m.Logic.And(m.pc, passes))
+		m.Under(m.Logic.Not(holds), func() {
+			passes := test(v)
+			holds = m.Logic.Or(holds, m.Logic.And(m.pc, passes))
+		})
 	})
 	return Bool(m.simplify(holds))
 }

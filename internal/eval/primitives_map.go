@@ -101,7 +101,7 @@ func viewing(view func(m *Machine, key, v Value) Value) Primitive {
 		list := m.NewList()
 		for _, item := range m.items(entries) {
 			m.Under(item.When, func() {
-				if _, unknown := item.Value.(many); unknown {
+				if isMany(item) {
 					m.push(list, item.Value)
 				} else {
 					m.push(list, view(m, item.Value, entries.entries.get(m, item.Value)))

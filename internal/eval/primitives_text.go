@@ -56,6 +56,7 @@ func textPrimitives() map[string]Primitive {
 		"quoteRegex": reshaping(func(text string, _ Args) string { return regexp.QuoteMeta(text) }),
 		"equalsIgnoreCase": each(func(m *Machine, a Args) Value {
 			if kindOf(a.At(0)) == "string" && kindOf(a.At(1)) == "string" {
+				m.compared(a.At(0), a.At(1), false)
 				return BoolOf(strings.EqualFold(a.Text(0), a.Text(1)))
 			}
 			return Bool(m.Equal(a.arg(0), a.arg(1)))
@@ -149,8 +150,10 @@ func affix(has func(text, part string) bool, prefix bool) Primitive {
 		m.Iterate(parts, func(part Value) {
 			test := m.where(part, func(part Value) logic.Formula {
 				if part, ok := part.(string); ok {
-					m.compared(text, part, prefix)
-					return formula(has(text, part))
+					if m.compared(text, part, prefix); prefix {
+						return formula(has(text, part))
+					}
+					return m.holdsPart(has, text, part, true)
 				}
 				if o, ok := part.(*Opaque); ok && prefix && !strings.HasPrefix(text, strings.Split(o.Text, Hole)[0]) {
 					return logic.False
@@ -198,13 +201,14 @@ func regexTest(before, after string) Primitive {
 	})
 }
 
+// split parts a text at white space, or at a separator. In a declared language, though not in its dialect, that is a regular expression.
 func split(m *Machine, a Args) Value {
 	text, known := a.At(0).(string)
-	if !known {
+	if !known || a.arg(1) != (Nil{}) && kindOf(a.At(1)) != "string" {
 		return nil
 	}
 	parts := strings.Fields(text)
-	if separator, ok := a.At(1).(string); ok && m.declared && compileRegex(separator) != nil {
+	if separator, ok := a.At(1).(string); ok && m.declared && !m.frame.scope.file.Dialect && compileRegex(separator) != nil {
 		parts = compileRegex(separator).Split(text, -1)
 	} else if ok {
 		limit, limited := a.Or(2, "maxsplit").(float64)

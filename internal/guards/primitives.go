@@ -165,6 +165,22 @@ func (t *trial) pathMatches(a eval.Args) eval.Value {
 	return eval.True
 }
 
+// Lacks implements eval.PathWatcher, so that a guard's search of the path counts as a rule too. Only
+// the typical path is narrowed so, since the parts would multiply with each variable of the route.
+func (t *trial) Lacks(text, part string, atEnd bool) {
+	if t.inHandler || !t.holdsPath(text) || strings.ContainsAny(part, "*{}?") || t.path != t.route.Forms[0].Example() {
+		return
+	}
+	start, end := "/**/*", "*/**"
+	if strings.HasPrefix(part, "/") {
+		start = "/**"
+	}
+	if atEnd {
+		end = ""
+	}
+	t.missed = append(t.missed, urlpath.Parse(start+part+end))
+}
+
 // mayBeIn reports whether some value of a route's unresolved part would put it in a pattern.
 func (t *trial) mayBeIn(pattern urlpath.Pattern) bool {
 	known, _, _ := strings.Cut(t.route.Forms[0].String(), urlpath.Unresolved)
