@@ -161,6 +161,9 @@ func (m *Machine) callTarget(n *ir.Node, target Value, args Args) Value {
 	case m.frame.scope.file.Dialect && (n.A.Op == ir.Attr || n.A.Op == ir.Name && target == nil):
 		return m.callInDialect(n.A, target, args)
 	case n.A.Op == ir.Attr:
+		if fn := m.extensionOnAbsent(target, n.A.Text, args); fn != nil {
+			return m.callFunc(fn, nil, args.prepend(target))
+		}
 		return m.invoke(target, n.A.Text, args)
 	case n.A.Op == ir.Super && m.prototypes:
 		m.initialiseBase(args)

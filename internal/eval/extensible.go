@@ -51,6 +51,23 @@ func (m *Machine) callExtension(receiver Value, name string, args Args) Value {
 	return nil
 }
 
+// extensionOnAbsent finds the scanned code's extension method for a receiver that may be absent, which it may allow for. Otherwise it returns nil.
+func (m *Machine) extensionOnAbsent(receiver Value, name string, args Args) (fn *Func) {
+	choice, mixed := receiver.(*Choice)
+	if !mixed || !m.extensible || m.hasDialect() || !mayBe(receiver, func(v Value) bool { return v == Nil{} }) {
+		return nil
+	}
+	for _, alt := range choice.Alts {
+		if alt.Value == (Nil{}) {
+			continue
+		}
+		if fn = m.extensionFor(alt.Value, name, args, 0); fn == nil || fn.Library() || m.hasMethod(alt.Value, name, args) {
+			return nil
+		}
+	}
+	return fn
+}
+
 // extensionFor finds an extension method or, if getter is that flag, an extension property.
 func (m *Machine) extensionFor(receiver Value, name string, args Args, getter ir.Flags) *Func {
 	return m.bestFit(slices.DeleteFunc(m.nearestFirst(m.extensionsNamed(name)), func(fn *Func) bool {

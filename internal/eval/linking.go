@@ -76,7 +76,13 @@ func (m *Machine) importLinked(n *ir.Node) {
 	case n.B == nil:
 		scope.vars.put(m, n.Text, source)
 	default:
+		reading := false
 		scope.vars.put(m, n.Text, &live{func() Value {
+			if reading {
+				return m.Unknown("a name that stands for itself")
+			}
+			reading = true
+			defer func() { reading = false }()
 			if n.B.Text == defaultMember {
 				return m.defaultImport(source)
 			}

@@ -105,6 +105,10 @@ func exprAsParsed(n syntax.Node) *ir.Node {
 		body := n.IR(ir.Return, "", expr(n.Field("body")))
 		return &ir.Node{Op: ir.Lambda, Line: n.Line(), Func: &ir.Func{Line: n.Line(), Params: parameters(n.Field("parameters")), Body: body}}
 	case "assignment", "augmented_assignment":
+		if left, right := n.Field("left"), n.Field("right"); n.Field("operator").Text() == "+=" && (right.Kind() == "tuple" || right.Kind() == "expression_list") {
+			// What a tuple is added to is most likely one too, and so is not changed.
+			return n.IR(ir.Assign, "", expr(left), n.IR(ir.Binary, "+", expr(left), expr(right)))
+		}
 		return n.IR(ir.Assign, strings.TrimSuffix(n.Field("operator").Text(), "="), expr(n.Field("left")), expr(n.Field("right")))
 	case "named_expression":
 		return n.IR(ir.Assign, "", expr(n.Field("name")), expr(n.Field("value")))
