@@ -85,6 +85,7 @@ func (s *scanner) registered() error {
 			break
 		}
 	}
+	s.files.Tree.Release() // The searches are over, and requests need the room.
 	for _, app := range r.found {
 		if err := r.service(app); err != nil {
 			return err

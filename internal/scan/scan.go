@@ -97,7 +97,8 @@ func (s *scanner) language(definitions []*framework.Definition) error {
 	if len(s.files.Under(".")) == 0 {
 		return nil
 	}
-	defer s.files.Tree.Keep()()
+	s.files.Tree.Keep()
+	defer s.files.Tree.Release()
 	defer s.files.ReportUnread()
 	defer s.files.Wait()
 	s.profile = framework.Merge(definitions, s.files.Language.Name)

@@ -55,14 +55,14 @@ func (t *Tree) Fault(file string) error {
 	return err
 }
 
-// Keep has each file read from its folder only once, until release is called.
-func (t *Tree) Keep() (release func()) {
-	t.keeping.Store(true)
-	return func() {
-		t.keeping.Store(false)
-		t.kept.Clear()
-		t.size.Store(0)
-	}
+// Keep has each file read from its folder only once, until Release is called.
+func (t *Tree) Keep() { t.keeping.Store(true) }
+
+// Release drops the texts that Keep has gathered, and gathers no more.
+func (t *Tree) Release() {
+	t.keeping.Store(false)
+	t.kept.Clear()
+	t.size.Store(0)
 }
 
 func (t *Tree) readBytes(file string) ([]byte, error) {
