@@ -98,7 +98,7 @@ func (m *Machine) shapeOf(scope *Scope, typ *ir.Node) shape {
 		return s
 	}
 	m.shapes[typ] = s // Ends a cycle.
-	switch {
+	switch scope = scope.forTypes(); {
 	case typ.Op == ir.Deref, typ.Op == ir.Index:
 		s = m.shapeOf(scope, typ.A)
 		s.pointer = s.pointer || typ.Op == ir.Deref

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
@@ -114,6 +115,27 @@ func (s *Scope) at(line int32) matrix.Location {
 		return matrix.Location{}
 	}
 	return matrix.Location{File: s.file.Path, Line: int(line)}
+}
+
+// forTypes leaves out the scopes of a request, unless one declares a type. What is kept of a type then keeps none of the request's values.
+func (s *Scope) forTypes() *Scope {
+	outer := s
+	for ; outer.vars.epoch != 0 && outer.parent != nil; outer = outer.parent {
+		for i, v := range outer.vars.values {
+			if mayBe(v, isType) || strings.HasPrefix(outer.vars.keys[i], ir.TypeArgument) {
+				return s
+			}
+		}
+	}
+	return outer
+}
+
+func isType(v Value) bool {
+	switch v.(type) {
+	case *Class, *typeValue, *lazy:
+		return true
+	}
+	return false
 }
 
 // holder returns the innermost scope, from s outwards, that has a variable.

@@ -13,10 +13,10 @@ const (
 	// fewestSlots is a power of two, as the number of slots always is.
 	fewestSlots = 1 << 12
 	// mostResults bounds the cache, which grows with the nodes until then.
-	mostResults = 1 << 18
+	mostResults = 1 << 17
 	// spareNodes is how many passing nodes may gather before they are dropped. Requests that share their first
 	// guards make the same formulas, and find them in the cache for as long as they are kept.
-	spareNodes = 1 << 18
+	spareNodes = 1 << 17
 )
 
 // A result is what If has given for three formulas.
@@ -73,7 +73,7 @@ func (s *Space) make(atom Atom, low, high Formula) Formula {
 
 func (s *store) add(n node) int32 {
 	if s.nodes = append(s.nodes, entry{node: n}); len(s.nodes) > len(s.cache) && len(s.cache) < mostResults {
-		s.cache = make([]result, 4*len(s.cache))
+		s.cache = make([]result, min(4*len(s.cache), mostResults))
 	}
 	return int32(len(s.nodes) - 1)
 }
