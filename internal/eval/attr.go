@@ -131,7 +131,7 @@ func (m *Machine) lookup(v Value, name string) Value {
 	case *Module:
 		return m.moduleMember(v, name)
 	case *External:
-		return m.external(v.Name + "." + name)
+		return m.externalMember(v, name)
 	case *Annotation:
 		return v.Element(name)
 	case *Func:

@@ -135,7 +135,7 @@ func (m *Machine) autoloadedName(scope *Scope, name string) Value {
 	if fn := m.autoload(ir.FuncDecl, name); fn != nil {
 		return fn
 	}
-	return m.unseenSymbol(name)
+	return m.undefinedConstant(name)
 }
 
 // inTree resolves a path that code gives. One that starts with a slash starts from the root of the scanned folder.

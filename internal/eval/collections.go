@@ -300,6 +300,9 @@ func isGone(item Alt) bool { return item.When == logic.False }
 func (m *Machine) entry(entries *Map, key Value) Value {
 	return m.Each(key, func(key Value) Value {
 		o, unknown := key.(*Opaque)
+		if _, symbol := key.(*External); symbol && entries.entries.find(key) < 0 && slices.ContainsFunc(entries.entries.keys, isScalar) {
+			o, unknown = asSetting(key).(*Opaque)
+		}
 		if !unknown {
 			m.comparedWithKeys(entries, key)
 			return m.orElse(entries.entries.get(m, m.mapKey(key)), func() Value {

@@ -24,7 +24,9 @@ func (m *Machine) importFrom(file *ir.File, name string) Value {
 	case len(files) > 0:
 		return m.moduleOf(files)
 	case library != "":
-		return m.external(library)
+		source := m.external(library)
+		m.noteImport(source, library)
+		return source
 	}
 	if path.Ext(name) == "" || m.Program.Language.Owns(name) {
 		m.Program.Log.Add(matrix.Unresolved, m.Site(), "The module %s is imported but is not in the scanned folder.", name)

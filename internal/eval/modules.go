@@ -174,6 +174,7 @@ func (m *Machine) importOf(n *ir.Node) {
 	name := absolute(scope.module, n.A.Text)
 	source := m.external(name)
 	if _, unseen := source.(*External); unseen && !scope.file.Library {
+		m.noteImport(source, name)
 		top, _, _ := strings.Cut(name, ".")
 		if parent := m.Module(top); name != n.A.Text || parent != nil && !parent.Library && (!m.bounded || m.Program.ModuleUnder(m.Program.Root(), top) != "") {
 			m.missingModule(name)

@@ -42,6 +42,9 @@ func (m *Machine) Truth(v Value) logic.Formula {
 				return logic.True
 			}
 		case *External:
+			if v.absence == absentMember {
+				return m.Truth(asSetting(v))
+			}
 			if _, constant := m.Label(v); !constant {
 				return logic.True
 			}
@@ -55,8 +58,13 @@ func (m *Machine) Truth(v Value) logic.Formula {
 
 // present is the condition under which a value that is no Choice is not Nil.
 func (m *Machine) present(v Value) logic.Formula {
-	if o, ok := v.(*Opaque); ok {
-		return m.opaquePresent(o)
+	switch v := v.(type) {
+	case *Opaque:
+		return m.opaquePresent(v)
+	case *External:
+		if v.absence == absentMember && !m.structs {
+			return m.present(asSetting(v))
+		}
 	}
 	return formula(v != Nil{})
 }
@@ -69,6 +77,12 @@ func (m *Machine) Equal(a, b Value) logic.Formula {
 }
 
 func (m *Machine) equal(a, b Value) logic.Formula {
+	// Against another symbol or an unknown value, a member of an absent module is still known by its name.
+	if _, symbol := a.(*External); symbol && !IsUnknown(b) && (!m.structs || isScalar(b)) {
+		a = asSetting(a)
+	} else if _, symbol := b.(*External); symbol && !IsUnknown(a) && (!m.structs || isScalar(a)) {
+		b = asSetting(b)
+	}
 	if m.structs && (isZero(a) || isZero(b)) {
 		return m.equalsZero(a, b)
 	}

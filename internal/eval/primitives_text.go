@@ -109,7 +109,9 @@ func toText(m *Machine, a Args) Value {
 	case Bool:
 		return m.branch(logic.Formula(v), func() Value { return "true" }, func() Value { return "false" })
 	case *External:
-		if label, ok := m.Label(v); ok {
+		if v.absence == absentMember {
+			return asSetting(v)
+		} else if label, ok := m.Label(v); ok {
 			return label
 		}
 	}

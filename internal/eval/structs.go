@@ -164,6 +164,10 @@ func (m *Machine) equalsZero(a, b Value) logic.Formula {
 	switch other := b.(type) {
 	case *List, *Map:
 		return logic.False
+	case *External:
+		if a == (Nil{}) && other.absence == absentMember {
+			return logic.False // It is most likely an error.
+		}
 	case *Opaque:
 		if a == (Nil{}) {
 			return m.Logic.Not(m.present(b))

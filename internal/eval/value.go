@@ -192,6 +192,9 @@ type External struct {
 	Name   string
 	opaque *Opaque
 	class  *Class
+	// setting is what tests see of a member of an absent module.
+	setting *Opaque
+	absence absence
 }
 
 // superValue is a receiver whose members are sought after a class in its resolution order.
@@ -290,6 +293,12 @@ func (a Args) all() []Value {
 
 // IsUnknown reports whether a value is an unknown one or an undeclared symbol.
 func IsUnknown(v Value) bool { return kindOf(v) == "opaque" }
+
+// isScalar reports whether a value is a text, a number or a Bool.
+func isScalar(v Value) bool {
+	kind := kindOf(v)
+	return kind == "string" || kind == "number" || kind == "bool"
+}
 
 // kindOf names the kinds of plain value as definitions do.
 func kindOf(v Value) string {

@@ -128,6 +128,8 @@ const (
 	Account Word = "account"
 	// Wrapping names a library's method that surely runs the block that it is given, and has its value.
 	Wrapping Word = "wrapping"
+	// Standard names a module or constant that comes with the language, and so holds no setting of the application's.
+	Standard Word = "standard"
 )
 
 // A Vocabulary classifies names. It is not safe for concurrent use.

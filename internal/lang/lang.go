@@ -42,6 +42,9 @@ type Language struct {
 	SummaryHead string
 	// Link reads a tree's manifests, in a language whose imports name files or folders by them.
 	Link func(tree Tree) Linker
+	// Supplied reads a tree's manifests, and gives a test of whether they account for a module that is not in it.
+	// It is set in languages whose code may well import a module that only a deployment has.
+	Supplied func(tree Tree) func(module string) bool
 	// Protocol names the members through which the language's own syntax reaches an object.
 	Protocol Protocol
 }

@@ -25,6 +25,7 @@ var Language = &lang.Language{
 	Lower:       lower,
 	Comments:    lang.SlashComments,
 	Link:        link,
+	Supplied:    supplied,
 	SummaryHead: `package summary; import "whocan"; `,
 	Protocol: lang.Protocol{
 		Model: lang.Structs, Prelude: "builtin", Main: "main", Start: "init", Missing: "whocan_member",

@@ -98,3 +98,16 @@ func (l *linker) Entries(root string) (entries []string) {
 	slices.SortStableFunc(entries, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
 	return entries
 }
+
+// supplied knows every package but those of the tree's own modules, since code that imports an undeclared one does not build.
+func supplied(tree lang.Tree) func(importPath string) bool {
+	own := link(tree).(*linker).modules
+	return func(importPath string) bool {
+		for module := importPath; module != "." && module != "/"; module = path.Dir(module) {
+			if len(own[module]) > 0 {
+				return false
+			}
+		}
+		return true
+	}
+}

@@ -20,6 +20,7 @@ var Language = &lang.Language{
 	Lower:       lower,
 	Comments:    lang.SlashComments,
 	Link:        link,
+	Supplied:    supplied,
 	SummaryHead: `import whocan from "whocan"; `,
 	Protocol: lang.Protocol{
 		Model: lang.Prototypes, Prelude: "globalThis", Init: constructorName, Call: "whocan_call", Missing: "whocan_member",

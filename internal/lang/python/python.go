@@ -16,6 +16,7 @@ var Language = &lang.Language{
 	Name:      "python",
 	Extension: ".py",
 	Lower:     lower,
+	Supplied:  supplied,
 	Comments:  `(#[^\n]*|(?m:^)[ \t]*(?:"""(?s:.*?)"""|'''(?s:.*?)'''))|"""(?s:.*?)"""|'''(?s:.*?)'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`,
 	ModuleFiles: func(module string) []string {
 		dir := strings.ReplaceAll(module, ".", "/")
