@@ -387,7 +387,7 @@ func (m *Machine) SetAttr(target Value, name string, v Value) {
 		case *Func:
 			m.attrsOf(target).set(m, name, v)
 		case *Opaque:
-			if !m.storeDeclared(target, name, v) && m.InHandler() {
+			if !m.storeDeclared(target, name, v) && m.InHandler() && m.unwinding == nil {
 				m.observer.Acted(false)
 			}
 		}

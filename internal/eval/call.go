@@ -145,7 +145,11 @@ func (m *Machine) evalCall(n *ir.Node) Value {
 			return m.Call(b, Args{})
 		}
 	}
-	args := m.arguments(n.List)
+	return m.callWith(n, target, m.arguments(n.List))
+}
+
+// callWith is callTarget, under the trace if there is one.
+func (m *Machine) callWith(n *ir.Node, target Value, args Args) Value {
 	if m.frame.line = n.Line; m.tracing() {
 		return m.traceCall(n, target, args, func() Value { return m.callTarget(n, target, args) })
 	}

@@ -178,6 +178,9 @@ func (m *Machine) iterateAs(binds string, v Value, f func(Value)) {
 			} else if isMap && !IsUnknown(element) {
 				key, element = element, entries.entries.get(m, element)
 			}
+			if m.structs && !m.frame.scope.file.Library {
+				element = m.copyIf(element, func(o *Object) bool { return o.unshared })
+			}
 			switch {
 			case binds == "keys":
 				f(key)

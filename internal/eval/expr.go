@@ -205,7 +205,7 @@ func (m *Machine) evalAssign(n *ir.Node) Value {
 		m.assign(n.A, holder.vars.raw(n.B.Text))
 		return Nil{}
 	default:
-		v = m.Eval(n.B)
+		v = m.assigned(n.B, m.Eval(n.B))
 	}
 	m.assign(n.A, v)
 	return v

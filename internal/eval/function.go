@@ -99,7 +99,9 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 		list := m.NewList()
 		result, f.yield = list, func(_, v Value) { m.push(list, v) }
 	}
-	m.exec(fn.Decl.Body.Lowered())
+	if m.exec(fn.Decl.Body.Lowered()); f.deferred != nil {
+		m.runDeferred(f, mark)
+	}
 	if m.frame = f.parent; m.cut == f {
 		result, f.yield, m.tests = m.finishCut(f, entered, m.thrown[mark:], args.all()), nil, tests+1
 	}

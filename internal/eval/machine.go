@@ -121,6 +121,8 @@ type state struct {
 	// tests counts the tests of data in the handler, and cut is the call that is being left for making too many.
 	tests int
 	cut   *frame
+	// unwinding is set while deferred calls run. They mostly tidy up, so of what they ask of libraries only a write is a handler's work.
+	unwinding *unwinding
 	verifying
 }
 
@@ -134,6 +136,7 @@ type frame struct {
 	loop     *loopState
 	yield    func(key, value Value)
 	handling Value
+	deferred []deferral
 	// testing counts the branch conditions that are being evaluated.
 	testing int
 	// lastTest, if not 0, is the count of tests past which the call is cut short.

@@ -264,32 +264,3 @@ func (m *Machine) convert(v Value, c *Class) Value {
 		return v
 	})
 }
-
-// passAs readies an argument for a parameter: a struct that is passed by value is copied.
-func (m *Machine) passAs(v Value, scope *Scope, param *ir.Var) Value {
-	if param.Type == nil || param.Gather != ir.One || scope.file.Library {
-		return v
-	}
-	switch v := v.(type) {
-	case *Object:
-		if param.Type.Op != ir.Deref && m.shapeOf(scope, param.Type).fields != nil && v.Constant == "" {
-			return m.copyStruct(v)
-		}
-	case *Opaque, *Choice:
-		m.classify(v, m.shapeOf(scope, param.Type))
-		return m.conform(v, param.Type)
-	}
-	return v
-}
-
-func (m *Machine) copyStruct(o *Object) Value {
-	if o.Class.Library() || m.Routes(o) {
-		return o
-	}
-	copied := m.NewObject(o.Class)
-	copied.Site, copied.taint = o.Site, o.taint
-	for i, name := range o.fields.keys {
-		copied.fields.put(m, name, o.fields.values[i])
-	}
-	return copied
-}

@@ -31,11 +31,11 @@ const (
 // Handle runs call as the request's handler.
 func (m *Machine) Handle(call func() Value) Value {
 	return m.observer.Handle(func() Value {
-		rest, try, tests := max(0, m.fuel-openingFuel), m.try, m.tests
-		m.fuel, m.opening, m.try, m.tests = m.fuel-rest, m.frame.depth+1, nil, 0
+		rest, try, tests, unwinding := max(0, m.fuel-openingFuel), m.try, m.tests, m.unwinding
+		m.fuel, m.opening, m.try, m.tests, m.unwinding = m.fuel-rest, m.frame.depth+1, nil, 0, nil
 		clear(m.asked)
 		result := m.Await(call())
-		m.fuel, m.opening, m.try, m.tests = max(m.fuel, 0)+rest, 0, try, tests
+		m.fuel, m.opening, m.try, m.tests, m.unwinding = max(m.fuel, 0)+rest, 0, try, tests, unwinding
 		return result
 	})
 }

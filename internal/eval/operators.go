@@ -133,6 +133,9 @@ func (m *Machine) equal(a, b Value) logic.Formula {
 			// One constant may be another's second name.
 			return formula(x.Class == y.Class && kindOf(m.enumValue(x)) == "number" && m.enumValue(x) == m.enumValue(y))
 		}
+		if y, ok := b.(*Object); ok && x.Class == y.Class && (x.unshared || y.unshared) && m.keyParts(x) != nil {
+			return m.equalLists(m.keyParts(x), m.keyParts(y))
+		}
 		if m.marked(a, anonymousMark) && m.marked(b, anonymousMark) || m.structs && classOf(b) == x.Class && !x.Class.Library() && len(x.Class.Decl.Fields) == 0 {
 			return logic.True
 		}

@@ -36,7 +36,9 @@ func (m *Machine) address(target *ir.Node) Value {
 		p.load = func() Value { return cell.get(m, "") }
 		p.store = func(v Value) { cell.set(m, "", v) }
 	}
-	if o, ok := p.load().(*Object); ok && o.Constant == "" {
+	held := p.load()
+	m.share(held)
+	if o, ok := held.(*Object); ok && o.Constant == "" {
 		return o
 	}
 	return p

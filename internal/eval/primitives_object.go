@@ -29,6 +29,8 @@ func objectPrimitives() map[string]Primitive {
 		}),
 		"requirePresent": whole(func(m *Machine, a Args) Value { return m.eachPresent(a.arg(0), func(v Value) Value { return v }) }),
 
+		"stopRaising": whole(stopRaising),
+
 		"getAttr": each(getAttr),
 		"hasAttr": each(hasAttr),
 		"setAttr": whole(setAttr),

@@ -38,10 +38,12 @@ func (m *Machine) exec(n *ir.Node) {
 		m.within(n.Text == ir.Scoped, func() { m.execAll(n.List) })
 	case ir.Declare:
 		if n.C == nil || f.scope.vars.find(n.Text) < 0 {
-			m.assign(n, m.evalOr(n.A))
+			m.assign(n, m.assigned(n.A, m.evalOr(n.A)))
 		}
 	case ir.Later:
 		m.later(n)
+	case ir.Defer:
+		m.deferCall(n)
 	case ir.If:
 		m.branch(m.test(n.A), func() Value { m.exec(n.B); return Nil{} }, func() Value { m.exec(n.C); return Nil{} })
 	case ir.ForEach, ir.While, ir.Breakable:
@@ -122,7 +124,7 @@ func (m *Machine) execForEffect(n *ir.Node) {
 	if m.declared && n.Op == ir.Call && m.InRequest() && !m.InHandler() {
 		m.mayDemand(n.A.Text, v)
 	}
-	if n.Op != ir.Call || !m.InHandler() {
+	if n.Op != ir.Call || !m.InHandler() || m.unwinding != nil {
 		return
 	}
 	m.Each(v, func(v Value) Value {

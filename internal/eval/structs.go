@@ -147,7 +147,9 @@ func (m *Machine) zero(s shape) Value {
 	switch {
 	case s.pointer:
 	case s.fields != nil:
-		return m.NewObject(s.named)
+		o := m.NewObject(s.named)
+		o.unshared = true
+		return o
 	case s.unseen != nil:
 		return m.Unknown(s.unseen.Name)
 	}
@@ -200,7 +202,7 @@ func (m *Machine) literal(n *ir.Node, s shape) Value {
 		if value.Op == ir.Literal && value.A == nil {
 			return m.literal(value, of)
 		}
-		return m.Eval(value)
+		return m.assigned(value, m.Eval(value))
 	}
 	var elements []shape
 	for i := 0; s.node != nil && i < len(s.node.List); i++ {
@@ -240,6 +242,7 @@ func (m *Machine) structLiteral(n *ir.Node, s shape) Value {
 		class = m.AsClass(s.unseen)
 	}
 	o := m.NewObject(class)
+	o.unshared = !s.pointer
 	for i, part := range n.List {
 		name := ""
 		if part.Op == ir.Pair {
@@ -247,7 +250,7 @@ func (m *Machine) structLiteral(n *ir.Node, s shape) Value {
 		} else if s.fields != nil && i < len(s.fields.Decl.Fields) {
 			name = s.fields.Decl.Fields[i].Name
 		}
-		v := m.Eval(part)
+		v := m.assigned(part, m.Eval(part))
 		o.fields.put(m, name, v)
 		if m.InRequest() && !m.isExchange(v) {
 			o.taint |= m.taintOf(v, 0) &^ FromSetup

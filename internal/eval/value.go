@@ -92,6 +92,8 @@ type Object struct {
 	fields  table[string]
 	taint   Taint
 	subject *Class
+	// unshared is true of a struct that no pointer leads to, so that whatever holds it holds it by value.
+	unshared bool
 }
 
 // binding says what a function does when it is read from an instance.

@@ -22,7 +22,7 @@ var shape = [...]struct{ name, needs string }{
 	Import: {"import", "A"}, Outer: {"outer", ""}, Later: {"later", "A"}, Unlowered: {"unlowered", "F"},
 	Optional: {"optional", "ABT"}, Coalesce: {"coalesce", "AB"}, Await: {"await", "A"}, Default: {"default", "AB"},
 	Address: {"address", "A"}, Deref: {"deref", "A"}, Found: {"found", "A"}, Constant: {"constant", "AT"},
-	Literal: {"literal", ""}, Results: {"results", "A"},
+	Literal: {"literal", ""}, Results: {"results", "A"}, Defer: {"defer", "AB"},
 }
 
 // Children lists the nodes directly below n, those inside its declaration included.

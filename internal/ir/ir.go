@@ -168,6 +168,9 @@ const (
 	// Later runs A once the code that is starting the application has finished, or at once in a request.
 	// If Text is "apart", A runs beside the code that follows it, and so decides nothing in a request.
 	Later
+	// Defer runs the call A when its function ends, with the operands that it has now. B is the Return that a recovered
+	// function leaves by. C, if set, is the target that holds the function's results, which B then reads again in any case.
+	Defer
 	// Unlowered stands for a function's Block until that is needed, as most never are. Text is its source, and Node.Lowered gives the Block.
 	Unlowered
 )

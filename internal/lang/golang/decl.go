@@ -178,6 +178,9 @@ func (l *lowerer) function(name string, receiver *ast.FieldList, typ *ast.FuncTy
 	l.results, l.branches = l.fields(typ.Results), 0
 	fn.Body = l.list(body, ir.Block, "")
 	for _, result := range l.results {
+		if result.Name == "_" {
+			result.Name = l.temp()
+		}
 		if result.Name != "" {
 			fn.Body.List = append(fn.Body.List, l.node(typ, ir.Declare, result.Name, l.node(typ, ir.Literal, "zero", result.Type)))
 		}

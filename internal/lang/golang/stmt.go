@@ -35,7 +35,6 @@ func (l *lowerer) branch(at ast.Node, list ...ast.Stmt) *ir.Node {
 	return l.block(at, l.statements(list)...)
 }
 
-// stmt leaves out deferred calls, which run after a handler has done its work.
 func (l *lowerer) stmt(stmt ast.Stmt) []*ir.Node {
 	var n *ir.Node
 	switch s := stmt.(type) {
@@ -51,6 +50,8 @@ func (l *lowerer) stmt(stmt ast.Stmt) []*ir.Node {
 		n = l.expr(s.X)
 	case *ast.GoStmt:
 		n = l.node(s, ir.Later, "apart", l.expr(s.Call))
+	case *ast.DeferStmt:
+		n = l.deferral(s)
 	case *ast.IncDecStmt:
 		n = l.node(s, ir.Assign, s.Tok.String()[:1], l.expr(s.X), l.node(s, ir.Num, "1"))
 	case *ast.AssignStmt:
@@ -159,6 +160,32 @@ func (l *lowerer) returning(s *ast.ReturnStmt) *ir.Node {
 		return l.node(s, ir.Return, "failure", results)
 	}
 	return l.node(s, ir.Return, "", results)
+}
+
+func (l *lowerer) deferral(s *ast.DeferStmt) *ir.Node {
+	results := l.list(s, ir.Sequence, "")
+	for _, result := range l.results {
+		if result.Name == "" {
+			results.List = append(results.List, l.node(s, ir.Nil, ""))
+		} else {
+			results.List = append(results.List, l.node(s, ir.Name, result.Name))
+		}
+	}
+	n := l.node(s, ir.Defer, "", l.expr(s.Call), l.node(s, ir.Return, ""))
+	if len(l.results) == 0 {
+		return n
+	}
+	if len(l.results) == 1 {
+		results = results.List[0]
+	}
+	n.B.A = l.node(s, ir.Results, "", results)
+	for _, result := range l.results {
+		n.B.A.List = append(n.B.A.List, result.Type)
+	}
+	if l.results[0].Name != "" {
+		n.C = results
+	}
+	return n
 }
 
 // cases chains the clauses of a switch, with the default last.
