@@ -360,6 +360,9 @@ func (m *Machine) has(v Value, name string) (found Value, condition logic.Formul
 // SetAttr stores a member of a value.
 func (m *Machine) SetAttr(target Value, name string, v Value) {
 	m.Each(target, func(target Value) Value {
+		if m.prototypes && m.callSetter(target, name, v) {
+			return Nil{}
+		}
 		switch target := target.(type) {
 		case *pointer:
 			m.SetAttr(target.load(), name, v)

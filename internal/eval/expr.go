@@ -30,6 +30,9 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	}
 	switch n.Op {
 	case ir.Nil:
+		if n.Text == ir.Null {
+			m.noteNull()
+		}
 		return Nil{}
 	case ir.Bool:
 		return BoolOf(n.Text == "true")
@@ -99,6 +102,9 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	case ir.Collect, ir.Yield:
 		return m.collect(n)
 	case ir.Binary:
+		if m.prototypes && n.Text == "is" {
+			return m.isAbsentAs(n)
+		}
 		a, b := m.Eval(n.A), m.Eval(n.B)
 		m.frame.line = n.Line
 		return m.binary(n.Text, a, b)
@@ -252,7 +258,11 @@ func (m *Machine) collection(n *ir.Node) Value {
 		for _, part := range n.List {
 			switch part.Op {
 			case ir.Pair:
-				m.setItem(entries, m.Eval(part.A), m.Eval(part.B))
+				if v := part.B; m.prototypes && v.Op == ir.Lambda && strings.HasPrefix(v.Func.Name, ir.Stores) {
+					entries.setters = append(entries.setters, newFunc(v.Func, m.frame.scope, v.Line))
+				} else {
+					m.setItem(entries, m.Eval(part.A), m.Eval(v))
+				}
 			case ir.SpreadMap:
 				m.update(entries, m.Eval(part.A))
 			}

@@ -123,6 +123,8 @@ type state struct {
 	cut   *frame
 	// unwinding is set while deferred calls run. They mostly tidy up, so of what they ask of libraries only a write is a handler's work.
 	unwinding *unwinding
+	// nulls lists the paths on which the request has written a null, in a language where that is one of two absent values.
+	nulls []logic.Formula
 	verifying
 }
 

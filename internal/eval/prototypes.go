@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/logic"
@@ -45,6 +46,29 @@ func (m *Machine) recordMember(record *Map, name string) Value {
 		}
 		return m.orElse(v, func() Value { return m.sharedMethod(record, name) })
 	})
+}
+
+// callSetter runs the scanned code's setter for a member, and reports whether there is one.
+func (m *Machine) callSetter(target Value, name string, v Value) bool {
+	var setter Value
+	class, static := target.(*Class)
+	switch target := target.(type) {
+	case *Object:
+		class = target.Class
+	case *Map:
+		if i := slices.IndexFunc(target.setters, func(fn *Func) bool { return fn.Decl.Name == ir.Stores+name }); i >= 0 {
+			setter = target.setters[i]
+		}
+	}
+	if class != nil && !class.Library() {
+		if fn, ok := m.classAttr(m.Order(class), ir.Stores+name).(*Func); ok && static == (fn.Decl.Flags&ir.Static != 0) {
+			setter = fn
+		}
+	}
+	if setter != nil {
+		m.callOn(target, setter, With(v))
+	}
+	return setter != nil
 }
 
 // sharedMethod finds a method that a plain value has for its kind or its named type. The result may be missing.
@@ -236,7 +260,7 @@ func (m *Machine) kindName(v Value) Value {
 	return "object"
 }
 
-// declareClass defines a class when it is first used, unless a decorator of the scanned code's own may register it.
+// declareClass defines a class when it is first used, unless a static block, or a decorator of the scanned code's own, may register it.
 func (m *Machine) declareClass(decl *ir.Class) {
 	scope := m.frame.scope
 	if m.structs {
@@ -255,11 +279,15 @@ func (m *Machine) declareClass(decl *ir.Class) {
 		})
 		return v
 	}
-	if scope.fn != nil || slices.ContainsFunc(decl.Decorators, m.isOwnDecorator) {
+	if scope.fn != nil || slices.ContainsFunc(decl.Decorators, m.isOwnDecorator) || slices.ContainsFunc(decl.Body, isStaticBlock) {
 		define()
 	} else {
 		scope.vars.put(m, decl.Name, Lazy(define))
 	}
+}
+
+func isStaticBlock(n *ir.Node) bool {
+	return n.Op == ir.FuncDecl && strings.HasPrefix(n.Func.Name, ir.StaticBlock)
 }
 
 func (m *Machine) isOwnDecorator(n *ir.Node) bool {
@@ -270,8 +298,13 @@ func (m *Machine) isOwnDecorator(n *ir.Node) bool {
 	return ok && !fn.Library()
 }
 
-// decorateClass applies the decorators of a class's fields, its methods and their parameters, and then its own.
+// decorateClass runs a class's static blocks, and applies the decorators of its fields, its methods and their parameters, and then its own.
 func (m *Machine) decorateClass(c *Class) Value {
+	for _, n := range c.Decl.Body {
+		if isStaticBlock(n) {
+			m.callOn(c, c.scope.vars.raw(n.Func.Name), Args{})
+		}
+	}
 	for _, field := range c.Decl.Fields {
 		c.Decorators = append(c.Decorators, m.applyDecorators(field.Decorators, func(decorator Value) { m.Call(decorator, With(c, field.Name)) })...)
 	}

@@ -74,6 +74,8 @@ type Map struct {
 	unordered bool
 	// zero, if set, makes what is read for a key that is absent.
 	zero func() Value
+	// setters holds the functions that run when members of a record are stored.
+	setters []*Func
 }
 
 // An Object is an instance of a Class.

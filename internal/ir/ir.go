@@ -38,7 +38,7 @@ const (
 	// Broken is source that did not parse. It may have held anything, a guard included.
 	// Text, if set, says what else it is that cannot be followed.
 	Broken
-	// Nil is the absent value.
+	// Nil is the absent value. Its Text is Null for the second of a language that has two.
 	Nil
 	// Bool is the literal Text, "true" or "false".
 	Bool
@@ -177,6 +177,15 @@ const (
 
 // Scoped is the Text of a Block that has variables of its own.
 const Scoped = "scoped"
+
+// Null is the Text of the Nil that only code writes, unlike the one that a member has if it was never stored.
+const Null = "null"
+
+// Stores starts the name of the function that runs when a member is stored, in a language with prototypes. The member's name follows.
+const Stores = "set "
+
+// StaticBlock starts the name of a method that runs once its class is made, in such a language.
+const StaticBlock = "#static"
 
 // Exported starts the name of a variable that a module exports under the rest of that name.
 const Exported = "@"

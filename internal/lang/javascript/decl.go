@@ -133,16 +133,16 @@ func (l *lowerer) class(n syntax.Node) *ir.Node {
 			class.Flags, damaged = class.Flags|ir.Damaged, true
 			continue
 		case "method_definition":
-			if member.Child("set").Exists() {
-				break
-			}
-			fn := l.function(member, text)
+			fn := l.function(member, methodName(member, text))
 			if fn.Decorators = slices.Concat(pending, l.decorators(member)); damaged {
 				fn.Flags |= ir.Damaged
 			}
 			if text == constructorName {
 				constructor = fn
 			}
+			class.Body = append(class.Body, &ir.Node{Op: ir.FuncDecl, Line: fn.Line, Func: fn})
+		case "class_static_block":
+			fn := l.function(member, ir.StaticBlock+l.temp())
 			class.Body = append(class.Body, &ir.Node{Op: ir.FuncDecl, Line: fn.Line, Func: fn})
 		case "public_field_definition":
 			field := &ir.Var{Name: text, Line: member.Line(), Type: typeOf(member), Decorators: append(pending, l.decorators(member)...)}
@@ -158,6 +158,14 @@ func (l *lowerer) class(n syntax.Node) *ir.Node {
 	}
 	initialise(n, class, constructor, fields)
 	return &ir.Node{Op: ir.ClassDecl, Line: n.Line(), Class: class}
+}
+
+// methodName keeps a setter apart from the getter of the same member.
+func methodName(method syntax.Node, member string) string {
+	if method.Child("set").Exists() {
+		return ir.Stores + member
+	}
+	return member
 }
 
 // initialise has a class's constructor set its fields: after the base's constructor and the parameters that are fields, and before the rest.

@@ -18,7 +18,9 @@ func (l *lowerer) expr(n syntax.Node) *ir.Node {
 	case "identifier", "shorthand_property_identifier":
 		l.used[n.Text()] = true
 		return name(n, n.Text())
-	case "null", "undefined":
+	case "null":
+		return n.IR(ir.Nil, ir.Null)
+	case "undefined":
 		return n.IR(ir.Nil, "")
 	case "true", "false":
 		return n.IR(ir.Bool, n.Kind())
@@ -150,9 +152,8 @@ func (l *lowerer) property(n syntax.Node) *ir.Node {
 		key := l.key(n.Field("key"))
 		return n.IR(ir.Pair, "", key, l.namedOrBroken(n.Field("value"), key.Text))
 	case "method_definition":
-		if key := l.key(n.Field("name")); !n.Child("set").Exists() {
-			return n.IR(ir.Pair, "", key, &ir.Node{Op: ir.Lambda, Line: n.Line(), Func: l.function(n, key.Text)})
-		}
+		key := l.key(n.Field("name"))
+		return n.IR(ir.Pair, "", key, &ir.Node{Op: ir.Lambda, Line: n.Line(), Func: l.function(n, methodName(n, key.Text))})
 	}
 	return n.IR(ir.Pair, "", str(n, n.Text()), l.expr(n))
 }
@@ -182,7 +183,11 @@ func (l *lowerer) chain(n syntax.Node, rest func(*ir.Node) *ir.Node) *ir.Node {
 			if arguments.Kind() == "template_string" {
 				return call(n, base, l.expr(arguments))
 			}
-			return call(arguments, base, arguments.Map(l.expr)...)
+			given := arguments.Map(l.expr)
+			if len(given) > 1 && given[0].Op == ir.Nil {
+				given[0] = arguments.IR(ir.Nil, "") // It only says that there is no error, or no receiver.
+			}
+			return call(arguments, base, given...)
 		}
 	case "non_null_expression":
 		return l.chain(n.First(), rest)
@@ -242,12 +247,27 @@ func binary(n syntax.Node, operator string, left, right *ir.Node) *ir.Node {
 		return n.IR(ir.Coalesce, "", left, right)
 	case "instanceof":
 		return n.IR(ir.Is, "", left, right)
-	case "===":
-		operator = "=="
+	case "==", "===":
+		return equality(n, operator == "===", left, right)
 	case "!=", "!==":
-		return n.IR(ir.Not, "", n.IR(ir.Binary, "==", left, right))
+		return n.IR(ir.Not, "", equality(n, operator == "!==", left, right))
 	}
 	return n.IR(ir.Binary, operator, left, right)
+}
+
+// equality makes "is" of a strict comparison with null or undefined, which then stands on the right.
+func equality(n syntax.Node, strict bool, left, right *ir.Node) *ir.Node {
+	if left.Op == ir.Nil {
+		left, right = right, left
+	}
+	switch {
+	case right.Op != ir.Nil:
+	case strict:
+		return n.IR(ir.Binary, "is", left, right)
+	default:
+		right = n.IR(ir.Nil, "")
+	}
+	return n.IR(ir.Binary, "==", left, right)
 }
 
 func unary(n syntax.Node, operand *ir.Node) *ir.Node {
