@@ -150,7 +150,7 @@ func (m *Machine) evalCall(n *ir.Node) Value {
 
 // callWith is callTarget, under the trace if there is one.
 func (m *Machine) callWith(n *ir.Node, target Value, args Args) Value {
-	if m.frame.line = n.Line; m.tracing() {
+	if m.frame.line, args.written = n.Line, n; m.tracing() {
 		return m.traceCall(n, target, args, func() Value { return m.callTarget(n, target, args) })
 	}
 	return m.callTarget(n, target, args)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -181,7 +182,17 @@ func (m *Machine) super(n *ir.Node) Value {
 	if scope.this == nil || after == nil {
 		return m.Unknown("super")
 	}
-	return m.Each(scope.this, func(this Value) Value { return &superValue{this, after} })
+	return m.Each(scope.this, func(this Value) Value {
+		if n.Text != ir.Own {
+			return &superValue{this, after}
+		}
+		if class := m.classBehind(this); class != nil {
+			if i := slices.Index(m.Order(class), after); i > 0 {
+				return &superValue{this, m.Order(class)[i-1]}
+			}
+		}
+		return this
+	})
 }
 
 func (m *Machine) shortCircuit(n *ir.Node) Value {

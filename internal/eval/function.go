@@ -102,7 +102,8 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	if m.exec(fn.Decl.Body.Lowered()); f.deferred != nil {
 		m.runDeferred(f, mark)
 	}
-	if m.frame = f.parent; m.cut == f {
+	cut := m.cut == f
+	if m.frame = f.parent; cut {
 		result, f.yield, m.tests = m.finishCut(f, entered, m.thrown[mark:], args.all()), nil, tests+1
 	}
 	m.forgiveWork(f)
@@ -114,6 +115,9 @@ func (m *Machine) runFunc(fn *Func, this Value, args Args) Value {
 	}
 	if f.limited && m.try == nil {
 		m.pc, m.thrown = entered, m.thrown[:min(mark, len(m.thrown))] // The application is taken to start.
+	}
+	if fn.Decl.Flags&ir.Reference != 0 && args.written != nil {
+		m.storeReferences(scope, args, m.thrown[min(mark, len(m.thrown)):], cut)
 	}
 	if f.yield != nil {
 		return result

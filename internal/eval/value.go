@@ -237,6 +237,9 @@ type Args struct {
 	Named      []Named
 	// Rest stands for arguments that were spread from an unknown value.
 	Rest *Opaque
+
+	// written is the call in the source that gives the last of them, if there is one.
+	written *ir.Node
 }
 
 // A Named is an argument passed by name.

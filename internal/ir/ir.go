@@ -52,7 +52,7 @@ const (
 	Name
 	// This is the receiver of the enclosing method.
 	This
-	// Super is the receiver, seen from after the enclosing class in its resolution order.
+	// Super is the receiver, seen from after the enclosing class in its resolution order or, if Text is Own, from that class on.
 	Super
 	// Attr is the member Text of A.
 	Attr
@@ -178,6 +178,9 @@ const (
 // Scoped is the Text of a Block that has variables of its own.
 const Scoped = "scoped"
 
+// Own is the Text of a Super that passes over subclasses alone.
+const Own = "own"
+
 // Null is the Text of the Nil that only code writes, unlike the one that a member has if it was never stored.
 const Null = "null"
 
@@ -221,6 +224,8 @@ const (
 	ListsArguments
 	// Public marks a declaration that says that any code may use it.
 	Public
+	// Reference marks a parameter whose last value is stored in its argument, and a function that has one.
+	Reference
 )
 
 // A Func is a function, method, constructor or lambda.

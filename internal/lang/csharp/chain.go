@@ -41,7 +41,7 @@ func (l *lowerer) chain(n syntax.Node, rest link) *ir.Node {
 }
 
 // owner lowers what stands before a "." or a "?", and gives it to use with the name or the index that follows.
-// Only the holes of strings still have a "?" here, since regroup rewrites the others.
+// Only the holes of raw strings still have a "?" here, since regroup rewrites the others.
 func (l *lowerer) owner(n syntax.Node, use func(owner *ir.Node, part syntax.Node) *ir.Node) *ir.Node {
 	if n.Kind() == "member_access_expression" {
 		return l.chain(n.Field("expression"), func(owner *ir.Node) *ir.Node { return use(owner, n.Field("name")) })

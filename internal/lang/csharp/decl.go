@@ -16,7 +16,7 @@ var (
 	}
 	modifierFlags = map[string]ir.Flags{
 		"static": ir.Static, "const": ir.Static | ir.Final, "readonly": ir.Final, "private": ir.Private, "public": ir.Public,
-		"abstract": ir.Abstract, "async": ir.Async, "partial": ir.Partial, "override": ir.Override, "this": ir.Extension, "out": ir.Output,
+		"abstract": ir.Abstract, "async": ir.Async, "partial": ir.Partial, "override": ir.Override, "this": ir.Extension, "out": ir.Output, "ref": ir.Reference,
 	}
 )
 
@@ -300,7 +300,7 @@ func (l *lowerer) inside(f *ir.Func, at syntax.Node, lower func() *ir.Node) {
 	body, leaving := lower(), at.IRList(ir.Block)
 	f.Body = at.IRList(ir.Block, l.hoisted...)
 	for _, p := range f.Params {
-		if p.Flags&ir.Output != 0 {
+		if f.Flags |= p.Flags & ir.Reference; p.Flags&ir.Output != 0 {
 			store := at.IR(ir.Call, "", at.IR(ir.Name, "#out "+p.Name))
 			store.List = []*ir.Node{at.IR(ir.Name, p.Name)}
 			f.Body.List = append(f.Body.List, at.IR(ir.Declare, store.A.Text, store.List[0]), at.IR(ir.Declare, p.Name))

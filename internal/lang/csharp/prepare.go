@@ -112,6 +112,11 @@ func modernise(text []byte) []byte {
 			regroup(all, closing, i, edits)
 		}
 	}
+	return edited(text, all, edits)
+}
+
+// edited puts new text in place of the tokens at some positions.
+func edited(text []byte, all []token, edits map[int]string) []byte {
 	if len(edits) == 0 {
 		return text
 	}

@@ -21,6 +21,10 @@ func regroup(all []token, closing []int, i int, edits map[int]string) {
 	switch t := all[i]; {
 	case t.is("?") && asksIfPresent(all, i):
 		edits[i] = "." + ifPresent
+	case t.text[0] == '$' || bytes.HasPrefix(t.text, []byte("@$")):
+		if text := regroupHoles(t.text); len(text) != len(t.text) {
+			edits[i] = string(text)
+		}
 	case t.is("is") && i > 0 && !all[i-1].is("@"):
 		if end := operatorAfterPattern(all, closing, i+1); end > 0 {
 			edits[end] = " and var " + patternEnd + " " + string(all[end].text)
@@ -31,6 +35,23 @@ func regroup(all []token, closing []int, i int, edits map[int]string) {
 			edits[closing[i]] = "!)"
 		}
 	}
+}
+
+// regroupHoles rewrites the code in the holes of a string. Those of a raw string stay as they are.
+func regroupHoles(literal []byte) (rewritten []byte) {
+	if bytes.Count(literal, []byte("$")) > maxNesting {
+		return literal
+	}
+	done := 0
+	literalLength(literal, 0, func(start, end int) {
+		all, edits := slices.Collect(tokens(literal[start:end])), map[int]string{}
+		closing := partners(all)
+		for i := range len(all) - 1 {
+			regroup(all, closing, i, edits)
+		}
+		rewritten, done = append(append(rewritten, literal[done:start]...), edited(literal[start:end], all, edits)...), end
+	})
+	return append(rewritten, literal[done:]...)
 }
 
 // asksIfPresent tells a question mark that reads a member or an element from those of a choice and of a type.

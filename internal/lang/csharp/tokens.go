@@ -62,7 +62,7 @@ func measure(text []byte, nesting int) (length int, isComment bool) {
 	case bytes.HasPrefix(text, []byte("/*")):
 		return through(text, 2, "*/"), true
 	case c == '"', c == '\'', c == '$', c == '@':
-		return literalLength(text, nesting), false
+		return literalLength(text, nesting, nil), false
 	}
 	return 1, false
 }
@@ -74,7 +74,8 @@ func through(text []byte, from int, end string) int {
 	return len(text)
 }
 
-func literalLength(text []byte, nesting int) int {
+// literalLength tells hole, if that is set, where each hole starts and ends, with its braces.
+func literalLength(text []byte, nesting int, hole func(start, end int)) int {
 	open := len(text) - len(bytes.TrimLeft(text, "$@"))
 	if open == len(text) || text[open] != '"' && text[open] != '\'' {
 		return open
@@ -90,7 +91,11 @@ func literalLength(text []byte, nesting int) int {
 		case c == text[open], c == '\n' && !verbatim:
 			return i + 1
 		case c == '{' && holes:
-			i += holeLength(text[i:], nesting+1) - 1
+			length := holeLength(text[i:], nesting+1)
+			if hole != nil {
+				hole(i, i+length)
+			}
+			i += length - 1
 		}
 	}
 	return len(text)

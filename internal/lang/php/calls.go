@@ -73,6 +73,8 @@ func (l *lowerer) scoped(n syntax.Node) *ir.Node {
 	scope, name := n.First(), last(n)
 	owner := l.classRef(scope)
 	switch word := strings.ToLower(scope.Text()); {
+	case n.Kind() == "scoped_call_expression" && word == "self" && !l.inTrait:
+		return l.methodCall(n, n.IR(ir.Super, ir.Own))
 	case n.Kind() == "scoped_call_expression" && (word == "self" || word == "static"):
 		return l.methodCall(n, n.IR(ir.Name, receiver))
 	case n.Kind() == "scoped_call_expression":

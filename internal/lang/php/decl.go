@@ -117,6 +117,7 @@ func (l *lowerer) functionOf(n syntax.Node) *ir.Func {
 	fn.Body = n.IRList(ir.Block)
 	for _, param := range n.Field("parameters").Named() {
 		p := l.parameter(param)
+		fn.Flags |= p.Flags & ir.Reference
 		if fn.Params = append(fn.Params, p); param.Kind() == "property_promotion_parameter" {
 			fn.Body.List = append(fn.Body.List, param.IR(ir.Assign, "", param.IR(ir.Attr, p.Name, param.IR(ir.Name, receiver)), param.IR(ir.Name, p.Name)))
 		}
@@ -149,6 +150,8 @@ func (l *lowerer) parameter(n syntax.Node) *ir.Var {
 	}
 	if n.Kind() == "variadic_parameter" {
 		p.Gather = ir.RestPositional
+	} else if n.Child("reference_modifier").Exists() {
+		p.Flags |= ir.Reference
 	}
 	return p
 }
