@@ -115,7 +115,7 @@ func (m *Machine) arguments(nodes []*ir.Node) Args {
 			m.update(spread, m.Eval(n.A))
 			for _, key := range spread.entries.keys {
 				name, _ := key.(string)
-				if v := spread.entries.get(m, key); v != (missing{}) {
+				if v := m.valueAt(spread, key); v != (missing{}) {
 					args.Named = append(args.Named, Named{name, m.orElse(v, func() Value { return Nil{} })})
 				}
 			}

@@ -176,7 +176,7 @@ func (m *Machine) iterateAs(binds string, v Value, f func(Value)) {
 			if position++; IsUnknown(v) {
 				key = element
 			} else if isMap && !IsUnknown(element) {
-				key, element = element, entries.entries.get(m, element)
+				key, element = element, m.valueAt(entries, element)
 			}
 			if m.structs && !m.frame.scope.file.Library {
 				element = m.copyIf(element, func(o *Object) bool { return o.unshared })
@@ -308,7 +308,7 @@ func (m *Machine) entry(entries *Map, key Value) Value {
 		}
 		if !unknown {
 			m.comparedWithKeys(entries, key)
-			return m.orElse(entries.entries.get(m, m.mapKey(key)), func() Value {
+			return m.orElse(m.valueAt(entries, m.mapKey(key)), func() Value {
 				if entries.Rest == nil {
 					return m.entryByParts(entries, key)
 				}
@@ -325,7 +325,7 @@ func (m *Machine) entry(entries *Map, key Value) Value {
 		var result Value = missing{}
 		for _, k := range entries.entries.keys {
 			is := m.Equal(o, k)
-			result = m.merge([]Alt{{is, entries.entries.get(m, k)}, {m.Logic.Not(is), result}})
+			result = m.merge([]Alt{{is, m.valueAt(entries, k)}, {m.Logic.Not(is), result}})
 		}
 		return result
 	})
@@ -377,9 +377,9 @@ func (m *Machine) setItem(container, key, v Value) Value {
 			m.kept++
 		}
 		m.Each(key, func(key Value) Value {
-			if _, unknown := key.(*Opaque); !unknown {
-				c.entries.set(m, m.mapKey(key), v)
-			} else if c.entries.epoch == m.epoch {
+			if o, unknown := key.(*Opaque); !unknown {
+				m.putEntry(c, m.mapKey(key), v)
+			} else if m.mayOverwrite(c, o, v); c.entries.epoch == m.epoch {
 				c.Rest = m.Unknown("an entry", key, v)
 			}
 			return Nil{}
@@ -409,12 +409,16 @@ func (m *Machine) update(into *Map, from Value) {
 		if m.prototypes && m.spreadInto(into, from) {
 			return Nil{}
 		}
-		for _, item := range m.items(from) {
+		items := m.items(from)
+		if isMap {
+			items = restFirst(items)
+		}
+		for _, item := range items {
 			m.Under(item.When, func() {
 				if rest, unknown := item.Value.(many); unknown {
 					m.setItem(into, rest.element, rest.element)
 				} else if isMap {
-					m.setItem(into, item.Value, source.entries.get(m, item.Value))
+					m.copyEntry(into, source, item.Value, source.entries.get(m, item.Value))
 				} else {
 					m.setItem(into, m.index(item.Value, 0.0), m.index(item.Value, 1.0))
 				}

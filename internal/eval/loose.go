@@ -65,7 +65,7 @@ func (m *Machine) eachEntry(array Value, f func(key, v Value)) {
 		m.Iterate(array, func(v Value) {
 			var key Value = position
 			if position++; isMap && !IsUnknown(v) {
-				key, v = v, entries.entries.get(m, v)
+				key, v = v, m.valueAt(entries, v)
 			} else if isMap || IsUnknown(array) {
 				key = m.Unknown("a key", v)
 			}
@@ -81,6 +81,9 @@ func (m *Machine) asMap(array Value) *Map {
 	if entries, ok := array.(*Map); ok {
 		for i, key := range entries.entries.keys {
 			copied.entries.put(m, key, entries.entries.values[i])
+		}
+		for i := 0; entries.overwrites != nil && i < len(entries.overwrites.keys); i++ {
+			copied.overwritten().put(m, entries.overwrites.keys[i], entries.overwrites.values[i])
 		}
 		copied.Rest = entries.Rest
 		return copied
@@ -118,6 +121,12 @@ func mergeArrays(m *Machine, a Args) Value {
 	}
 	merged := m.NewMap()
 	for _, part := range a.all() {
+		if entries, ok := part.(*Map); ok && entries.Rest != nil {
+			// Its unknown entries may replace those before it, but none of its own.
+			m.setItem(merged, entries.Rest, entries.Rest)
+			known := m.asMap(entries)
+			known.Rest, part = nil, known
+		}
 		m.eachEntry(part, func(key, v Value) {
 			if kindOf(key) == "number" {
 				key = nextKey(merged)

@@ -337,7 +337,7 @@ func transforming(keep func(m *Machine, into *List, v, result Value)) Primitive 
 		m.Iterate(a.At(0), func(v Value) {
 			args := With(v)
 			if isMap && m.declared {
-				args = With(v, entries.entries.get(m, v))
+				args = With(v, m.valueAt(entries, v))
 			}
 			keep(m, into, v, m.Call(a.At(1), args))
 		})

@@ -58,9 +58,9 @@ func mapPrimitives() map[string]Primitive {
 			m.updateNamed(entries, a)
 			return Nil{}
 		}),
-		"keys":    viewing(func(_ *Machine, key, _ Value) Value { return key }),
-		"values":  viewing(func(_ *Machine, _, v Value) Value { return v }),
-		"entries": viewing(func(m *Machine, key, v Value) Value { return m.NewList(key, v) }),
+		"keys":    viewing(func(_ *Machine, _ *Map, key Value) Value { return key }),
+		"values":  viewing((*Machine).valueAt),
+		"entries": viewing(func(m *Machine, entries *Map, key Value) Value { return m.NewList(key, m.valueAt(entries, key)) }),
 		"key":     each(func(m *Machine, a Args) Value { return m.index(a.arg(0), 0.0) }),
 		"value":   each(func(m *Machine, a Args) Value { return m.index(a.arg(0), 1.0) }),
 	}
@@ -96,7 +96,7 @@ func onMap(run func(m *Machine, entries *Map, a Args) Value) Primitive {
 	})
 }
 
-func viewing(view func(m *Machine, key, v Value) Value) Primitive {
+func viewing(view func(m *Machine, entries *Map, key Value) Value) Primitive {
 	return onMap(func(m *Machine, entries *Map, _ Args) Value {
 		list := m.NewList()
 		for _, item := range m.items(entries) {
@@ -104,7 +104,7 @@ func viewing(view func(m *Machine, key, v Value) Value) Primitive {
 				if isMany(item) {
 					m.push(list, item.Value)
 				} else {
-					m.push(list, view(m, item.Value, entries.entries.get(m, item.Value)))
+					m.push(list, view(m, entries, item.Value))
 				}
 			})
 		}

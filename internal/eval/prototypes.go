@@ -214,22 +214,22 @@ func (m *Machine) spreadInto(into *Map, from Value) bool {
 		for _, key := range slices.Clone(from.entries.keys) {
 			m.Each(from.entries.get(m, key), func(v Value) Value {
 				if v != (missing{}) {
-					into.entries.set(m, key, v)
+					m.copyEntry(into, from, key, v)
 				}
 				return Nil{}
 			})
 		}
 	case *Opaque:
-		if into.entries.epoch == m.epoch {
+		if m.mayOverwrite(into, from, from); into.entries.epoch == m.epoch {
 			into.Rest = from
 		}
 	case *Object:
 		for _, name := range slices.Clone(from.fields.keys) {
-			into.entries.set(m, name, from.fields.get(m, name))
+			m.putEntry(into, name, from.fields.get(m, name))
 		}
 	case *Module:
 		for _, name := range m.exportNames(from) {
-			into.entries.set(m, name, m.Attr(from, name))
+			m.putEntry(into, name, m.Attr(from, name))
 		}
 	}
 	return true

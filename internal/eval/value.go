@@ -74,6 +74,8 @@ type Map struct {
 	unordered bool
 	// zero, if set, makes what is read for a key that is absent.
 	zero func() Value
+	// overwrites, if set, holds for each key the last store under an unknown one that may have replaced its entry.
+	overwrites *table[Value]
 	// setters holds the functions that run when members of a record are stored.
 	setters []*Func
 }
