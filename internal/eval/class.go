@@ -288,12 +288,14 @@ func (m *Machine) instanceOf(v, typ Value) Bool {
 		if m.declared && m.marked(v, isHook) && m.Invoke(v, isHook, name) == True {
 			return True
 		}
-		return BoolOf(m.Extends(v.Class, name) || kind == "string" && m.marked(v, anonymousMark) && m.marked(v, labelHook))
+		return BoolOf(m.Extends(v.Class, name) || m.isAbstractly(v, name) || kind == "string" && m.marked(v, anonymousMark) && m.marked(v, labelHook))
 	case *Opaque:
 		class, _ := typ.(*Class)
 		switch {
 		case m.prototypes && kind == "list" && v.Taint == FromCaller && v.needs == logic.False:
 			return BoolOf(!v.identity)
+		case v.Text != "" && m.isAbstractly("", name):
+			return True
 		case v.Text != "" && kind != "":
 			return BoolOf(kind == "string")
 		case v.class != nil && m.Extends(v.class, name), v.present && v.Name == name:
@@ -313,7 +315,7 @@ func (m *Machine) instanceOf(v, typ Value) Bool {
 	case *Annotation:
 		return BoolOf(v.Type == name)
 	}
-	return BoolOf(kind == kindOf(v))
+	return BoolOf(kind == kindOf(v) || m.isAbstractly(v, name))
 }
 
 func typeName(typ Value) string {

@@ -305,17 +305,28 @@ func (m *Machine) collect(n *ir.Node) Value {
 		}
 		return Nil{}
 	}
-	list, entries := m.NewList(), m.NewMap()
+	list, entries, stopped := m.NewList(), m.NewMap(), logic.False
 	m.inScope(m.newScope(m.frame.scope), n.Line, func() {
 		m.frame.yield = func(key, v Value) {
-			if key != nil {
+			switch {
+			case key != nil:
 				m.setItem(entries, key, v)
-			} else {
+			case n.Text == "any", n.Text == "all":
+				goesOn := m.Truth(v)
+				if m.push(list, Bool(goesOn)); n.Text == "any" {
+					goesOn = m.Logic.Not(goesOn)
+				}
+				stopped = m.Logic.Or(stopped, m.Logic.Without(m.pc, goesOn))
+				m.Keep(goesOn)
+			default:
 				m.push(list, v)
 			}
 		}
 		m.exec(n.A)
 	})
+	if m.cut == nil {
+		m.pc = m.Logic.Or(m.pc, stopped)
+	}
 	if n.Text == "map" {
 		return entries
 	}

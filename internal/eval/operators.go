@@ -36,6 +36,9 @@ func (m *Machine) Truth(v Value) logic.Formula {
 			}
 			return some
 		case *Object:
+			if answer := m.ownTruth(v); answer != nil {
+				return m.Truth(answer)
+			}
 			return formula(!m.marked(v, emptyMark) && (!m.linked || m.enumValue(v) != 0.0))
 		case *Opaque:
 			if v.pending || v.list {
@@ -107,7 +110,9 @@ func (m *Machine) equal(a, b Value) logic.Formula {
 		return m.Truth(m.Invoke(a, equalsHook, b))
 	}
 	if flag, ok := b.(Bool); ok {
-		if kind := kindOf(a); kind != "bool" && kind != "opaque" {
+		if number, ok := a.(float64); ok && m.protocol.NumericBools {
+			return m.numberEqualsBool(number, flag)
+		} else if kind := kindOf(a); kind != "bool" && kind != "opaque" {
 			return logic.False
 		}
 		truth := m.Truth(a)
@@ -116,8 +121,17 @@ func (m *Machine) equal(a, b Value) logic.Formula {
 	if o, ok := a.(*Opaque); ok {
 		return m.opaqueEquals(o, b)
 	}
+	if m.protocol.Equals != "" {
+		if same, asked := m.ownEquality(a, b); asked {
+			return same
+		}
+	}
 	m.compared(a, b, false)
 	switch x := a.(type) {
+	case Bool:
+		if number, ok := b.(float64); ok && m.protocol.NumericBools {
+			return m.numberEqualsBool(number, x)
+		}
 	case *List:
 		if y, ok := b.(*List); ok {
 			return m.equalLists(x, y)
@@ -211,6 +225,9 @@ func (m *Machine) binary(operator string, a, b Value) Value {
 			condition := m.Unknown(column.Name, b) // A model's column makes a part of a query.
 			condition.subject = column.subject
 			return condition
+		}
+		if operator == "is" && m.protocol.Equals != "" {
+			return Bool(m.identical(a, b))
 		}
 		return Bool(m.Equal(a, b))
 	case "in":

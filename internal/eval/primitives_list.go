@@ -146,6 +146,8 @@ func length(m *Machine, a Args) Value {
 		return count
 	case *Opaque:
 		return v.attr("size")
+	case *Object:
+		return m.callReserved(v, m.protocol.Length)
 	case Nil:
 		if m.structs {
 			return 0.0

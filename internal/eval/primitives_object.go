@@ -18,11 +18,12 @@ func objectPrimitives() map[string]Primitive {
 		"absent":  whole(func(*Machine, Args) Value { return missing{} }),
 		"unknown": whole(func(m *Machine, a Args) Value { return m.Unknown(m.TextOf(a.arg(0)), a.rest().Positional...) }),
 		// harmless is a decorator that changes nothing, written with arguments.
-		"harmless": {Run: func(m *Machine, _ Args) Value { return m.Builtin("first") }, Whole: true, ignoresArguments: true},
-		"equals":   whole(func(m *Machine, a Args) Value { return Bool(m.Equal(a.arg(0), a.arg(1))) }),
-		"isNil":    whole(func(m *Machine, a Args) Value { return Bool(m.Equal(a.arg(0), Nil{})) }),
-		"notNil":   whole(func(m *Machine, a Args) Value { return Bool(m.Logic.Not(m.Equal(a.arg(0), Nil{}))) }),
-		"known":    each(func(_ *Machine, a Args) Value { return BoolOf(!IsUnknown(a.arg(0))) }),
+		"harmless":   {Run: func(m *Machine, _ Args) Value { return m.Builtin("first") }, Whole: true, ignoresArguments: true},
+		"equals":     whole(func(m *Machine, a Args) Value { return Bool(m.Equal(a.arg(0), a.arg(1))) }),
+		"sameFields": each(sameFields),
+		"isNil":      whole(func(m *Machine, a Args) Value { return Bool(m.Equal(a.arg(0), Nil{})) }),
+		"notNil":     whole(func(m *Machine, a Args) Value { return Bool(m.Logic.Not(m.Equal(a.arg(0), Nil{}))) }),
+		"known":      each(func(_ *Machine, a Args) Value { return BoolOf(!IsUnknown(a.arg(0))) }),
 		"require": whole(func(m *Machine, a Args) Value {
 			m.raiseUnless(m.Truth(a.arg(0)), &External{}, "this assertion must hold")
 			return Nil{}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -107,7 +108,7 @@ func toText(m *Machine, a Args) Value {
 	case *Opaque:
 		return v
 	case Bool:
-		return m.branch(logic.Formula(v), func() Value { return "true" }, func() Value { return "false" })
+		return m.branch(logic.Formula(v), func() Value { return cmp.Or(m.protocol.True, "true") }, func() Value { return cmp.Or(m.protocol.False, "false") })
 	case *External:
 		if v.absence == absentMember {
 			return asSetting(v)

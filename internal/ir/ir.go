@@ -92,6 +92,7 @@ const (
 	// Lambda is a closure over Func.
 	Lambda
 	// Collect runs the statement A and gathers what it yields, as a map if Text is "map".
+	// If Text is "any" or "all", it gathers the truth of each, and stops at the first that is true or false.
 	Collect
 	// Yield gives A, or the key A with the value B, to the nearest Collect or generator.
 	Yield

@@ -169,6 +169,11 @@ type Protocol struct {
 	Init, Call string
 	// GetItem, SetItem and Contains serve indexing and membership.
 	GetItem, SetItem, Contains string
+	// Truth, Length and Equals are the methods by which an object answers those questions, and Declined is what Equals gives if it cannot.
+	Truth, Length, Equals, Declined string
+	// True and False are those values as text, where that is not in lower case. NumericBools is true if they equal 1 and 0.
+	True, False  string
+	NumericBools bool
 	// Missing is the method that supplies attributes that an object or module lacks.
 	Missing string
 	// Sigil starts the name of every variable and field, in a language that has one, and Separator parts a qualified name there.
@@ -196,4 +201,12 @@ type Protocol struct {
 	// Kinds gives the built-in types that stand for a kind of plain value:
 	// "string", "number", "bool", "list", "map" or "class".
 	Kinds map[string]string
+	// Abstract gives, by qualified name, the standard types that values belong to without deriving from them.
+	Abstract map[string]AbstractType
+}
+
+// An AbstractType takes in some kinds of plain value, and the objects that have Method if that is set.
+type AbstractType struct {
+	Kinds  []string
+	Method string
 }

@@ -184,6 +184,9 @@ func call(n syntax.Node) *ir.Node {
 	lowered := n.IR(ir.Call, "", expr(function))
 	if arguments.Kind() == "generator_expression" {
 		lowered.List = []*ir.Node{expr(arguments)}
+		if name, items := function.Text(), lowered.List[0]; (name == "any" || name == "all") && items.Op == ir.Collect {
+			items.Text = name
+		}
 	} else {
 		lowered.List = arguments.Map(expr)
 	}

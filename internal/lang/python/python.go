@@ -25,6 +25,8 @@ var Language = &lang.Language{
 	Protocol: lang.Protocol{
 		Prelude: "builtins", Main: "__main__", Init: "__init__", Call: "__call__",
 		GetItem: "__getitem__", SetItem: "__setitem__", Contains: "__contains__", Missing: "__getattr__",
+		Truth: "__bool__", Length: "__len__", Equals: "__eq__", Declined: "builtins.NotImplemented",
+		True: "True", False: "False", NumericBools: true, Abstract: abstractTypes(),
 		Name: "__name__", Module: "__module__", File: "__file__", Folder: "__path__", Class: "__class__", Exports: "__all__",
 		MissingKey: "builtins.KeyError", MissingAttribute: "builtins.AttributeError", MissingModule: "builtins.ModuleNotFoundError",
 		Kinds: map[string]string{
@@ -37,6 +39,27 @@ var Language = &lang.Language{
 	},
 }
 
+func abstractTypes() map[string]lang.AbstractType {
+	collections, list, mapping := []string{"string", "list", "map"}, []string{"list"}, []string{"map"}
+	types := map[string]lang.AbstractType{}
+	for name, typ := range map[string]lang.AbstractType{
+		"Iterable": {Kinds: collections, Method: "__iter__"}, "Sized": {Kinds: collections, Method: "__len__"},
+		"Container": {Kinds: collections, Method: "__contains__"}, "Collection": {Kinds: collections, Method: "__len__"},
+		"Callable": {Kinds: []string{"function", "class"}, Method: "__call__"},
+		"Sequence": {Kinds: []string{"string", "list"}}, "MutableSequence": {Kinds: list}, "List": {Kinds: list}, "Tuple": {Kinds: list},
+		"Set": {Kinds: list}, "MutableSet": {Kinds: list}, "Mapping": {Kinds: mapping}, "MutableMapping": {Kinds: mapping}, "Dict": {Kinds: mapping},
+	} {
+		types["collections.abc."+name], types["typing."+name] = typ, typ
+	}
+	for _, name := range []string{"Number", "Real", "Integral"} {
+		types["numbers."+name] = lang.AbstractType{Kinds: []string{"number", "bool"}}
+	}
+	return types
+}
+
+// storeInType is the start of an assignment to a member of a value's class, which the grammar takes for a type alias.
+var storeInType = regexp.MustCompile(`^type(\(.*\)[.\[].*=)`)
+
 // bareExcept is a list of exceptions without parentheses, which is newer than the grammar.
 var bareExcept = regexp.MustCompile(`^(except\*? +)([\w.]+(?: *, *[\w.]+)+) *:`)
 
@@ -45,6 +68,8 @@ func parenthesise(text []byte) []byte {
 	for line := range bytes.Lines(text) {
 		if code := bytes.TrimLeft(line, " \t"); bytes.HasPrefix(code, []byte("except")) {
 			mended, line = append(mended, line[:len(line)-len(code)]...), bareExcept.ReplaceAll(code, []byte("$1($2):"))
+		} else if bytes.HasPrefix(code, []byte("type(")) {
+			mended, line = append(mended, line[:len(line)-len(code)]...), storeInType.ReplaceAll(code, []byte("(type)$1"))
 		}
 		mended = append(mended, line...)
 	}
