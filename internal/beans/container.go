@@ -31,6 +31,8 @@ type Container struct {
 	m         *eval.Machine
 	def       *framework.Components
 	classPath *build.ClassPath
+	// added holds the condition of each dependency that the build may leave out.
+	added map[string]logic.Formula
 	// application is the class that starts the service. Without one, every package is scanned.
 	application *eval.Class
 	scans       []scan
@@ -70,7 +72,7 @@ type Bean struct {
 // New makes the container of the service that application starts, which may be nil.
 func New(m *eval.Machine, def *framework.Components, application *eval.Class, classPath *build.ClassPath, values *settings.Settings) *Container {
 	c := &Container{
-		Finder: annotation.New(m, def.Alias), Settings: values, m: m, def: def, classPath: classPath, application: application,
+		Finder: annotation.New(m, def.Alias), Settings: values, m: m, def: def, classPath: classPath, added: map[string]logic.Formula{}, application: application,
 		imported: map[*eval.Class]logic.Formula{}, components: map[*eval.Class]*Bean{}, byType: map[string][]*Bean{}, byName: map[string]*Bean{},
 		expressions: map[expressionKey]*ir.Node{}, made: map[*eval.Class]eval.Value{}, advised: map[advised][]Advice{}, announcing: true,
 	}

@@ -72,7 +72,7 @@ var primitives = map[string]primitive{
 		}
 		return nil
 	},
-	"dependency": func(c *Container, a eval.Args) eval.Value { return eval.BoolOf(c.classPath.Has(a.Text(0))) },
+	"dependency": (*Container).dependency,
 	"version":    (*Container).version,
 	"evaluate":   (*Container).evaluatePrimitive,
 	"elementValues": func(c *Container, a eval.Args) eval.Value {
@@ -105,6 +105,19 @@ func allPrimitives() map[string]primitive {
 	maps.Copy(all, reflectionPrimitives)
 	maps.Copy(all, descriptorPrimitives)
 	return all
+}
+
+// dependency holds where the class path has an artifact that matches a pattern.
+func (c *Container) dependency(a eval.Args) eval.Value {
+	doubtful := c.classPath.Doubtful(a.Text(0))
+	some := eval.BoolOf(len(doubtful) == 0 && c.classPath.Has(a.Text(0)))
+	for _, id := range doubtful {
+		if _, asked := c.added[id]; !asked {
+			c.added[id] = c.m.Undecided("the build adds "+id+" only under a condition", matrix.Location{File: c.classPath.Modules[0].File, Line: 1})
+		}
+		some = eval.Bool(c.m.Logic.Or(logic.Formula(some), c.added[id]))
+	}
+	return some
 }
 
 // bean finds a bean by name, by type, or by either.

@@ -40,10 +40,11 @@ type scope struct {
 }
 
 type dependency struct {
-	id       string // It is group:artifact, or the path of a Gradle project, which starts with a colon.
-	scope    string
-	optional bool
-	excluded []string // Patterns for group:artifact.
+	id          string // It is group:artifact, or the path of a Gradle project, which starts with a colon.
+	scope       string
+	optional    bool
+	conditional bool     // It is declared in a branch of a script.
+	excluded    []string // Patterns for group:artifact.
 }
 
 // A Project is the modules of a tree.
@@ -214,17 +215,20 @@ type ClassPath struct {
 
 	project      *Project
 	dependencies []string
-	versions     [][2]string
+	// certain holds those that are there whichever branches the build's scripts take.
+	certain  []string
+	versions [][2]string
 }
 
 // ClassPathOf follows a module's dependencies on its siblings.
 func (p *Project) ClassPathOf(m *Module) *ClassPath {
 	c := &ClassPath{Modules: []*Module{m}, project: p}
 	type visit struct {
-		module   *Module
-		excluded []string
+		module      *Module
+		excluded    []string
+		conditional bool
 	}
-	// A module is visited again only along a path that excludes less than before.
+	// A module is visited again only along a path that excludes less, or is surer, than before.
 	visits := []visit{{module: m}}
 	for i := 0; i < len(visits); i++ {
 		at, declared := visits[i], p.effective(visits[i].module)
@@ -233,12 +237,14 @@ func (p *Project) ClassPathOf(m *Module) *ClassPath {
 			if i > 0 && (d.optional || d.scope == "provided") || excludes(excluded, d.id) {
 				continue
 			}
+			next := visit{p.named(d.id, at.module), slices.Concat(excluded, d.excluded), at.conditional || d.conditional}
 			if !strings.HasPrefix(d.id, ":") {
-				c.dependencies = append(c.dependencies, d.id)
+				if c.dependencies = append(c.dependencies, d.id); !next.conditional {
+					c.certain = append(c.certain, d.id)
+				}
 			}
-			next := visit{p.named(d.id, at.module), slices.Concat(excluded, d.excluded)}
 			covers := func(v visit) bool {
-				return v.module == next.module && !slices.ContainsFunc(v.excluded, func(e string) bool { return !slices.Contains(next.excluded, e) })
+				return v.module == next.module && (!v.conditional || next.conditional) && !slices.ContainsFunc(v.excluded, func(e string) bool { return !slices.Contains(next.excluded, e) })
 			}
 			if next.module != nil && len(visits) < maxVisits && !slices.ContainsFunc(visits, covers) {
 				if visits = append(visits, next); !slices.Contains(c.Modules, next.module) {
@@ -279,6 +285,15 @@ func (c *ClassPath) Dirs() []string {
 func (c *ClassPath) Has(pattern string) bool {
 	re, err := regexp.Compile(pattern)
 	return err == nil && slices.ContainsFunc(c.dependencies, re.MatchString)
+}
+
+// Doubtful lists the dependencies that match a regular expression, if the build adds each of them only under a condition.
+func (c *ClassPath) Doubtful(pattern string) []string {
+	re, err := regexp.Compile(pattern)
+	if len(c.certain) == len(c.dependencies) || err != nil || slices.ContainsFunc(c.certain, re.MatchString) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(c.dependencies), func(id string) bool { return !re.MatchString(id) })
 }
 
 // Version returns the nearest version that is stated for an artifact that matches, or "".

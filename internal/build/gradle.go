@@ -10,6 +10,9 @@ import (
 
 var (
 	gradleDependency = regexp.MustCompile(`^(?:add\s*\(\s*)?["']?(?:implementation|api|compile|runtimeOnly|runtime)\b["']?\s*[^=.\s]`)
+	gradleBranch     = regexp.MustCompile(`^(?:if|else|when|switch)\b`)
+	gradleBareBranch = regexp.MustCompile(`^(?:(?:else\s+)?if\s*\(.*\)|else)$`)
+	gradleGuarded    = regexp.MustCompile(`^(?:(?:else\s+)?if\s*\(.*?\)|else)\s+((?:implementation|api|compile|runtimeOnly|runtime)\b.*)`)
 	gradleCoordinate = regexp.MustCompile(`["']([\w.-]+):([\w.-]+)(?::([^"']*))?["']|group\s*[:=]\s*["']([^"']+)["']\s*,\s*name\s*[:=]\s*["']([^"']+)["'](?:\s*,\s*version\s*[:=]\s*["']([^"']+))?`)
 	gradleProject    = regexp.MustCompile(`\bproject\s*\([^)"']*["']:?([\w.:-]*)["']|\bprojects\.([\w.]+)`)
 	gradlePlatform   = regexp.MustCompile(`\b(?:platform|enforcedPlatform|testFixtures)\s*\(`)
@@ -34,6 +37,8 @@ type gradleReader struct {
 	// The rest is about the build file that is being read.
 	module  *Module
 	applied []string
+	// conditional is true inside a branch, whose condition is not evaluated.
+	conditional bool
 }
 
 // newGradleReader reads the files that stand beside build scripts: settings and properties.
@@ -98,15 +103,23 @@ func (g *gradleReader) read(m *Module, text []byte) error {
 
 // walk adds what statements declare to the scopes that they configure.
 func (g *gradleReader) walk(script []statement, into []*scope) {
-	m := g.module
-	for _, s := range script {
+	m, outer := g.module, g.conditional
+	defer func() { g.conditional = outer }()
+	for i, s := range script {
 		text, inner := g.withAliases(s.text), into
+		g.conditional = outer || gradleBranch.MatchString(text) || i > 0 && script[i-1].body == nil && gradleBareBranch.MatchString(script[i-1].text)
+		if guarded := gradleGuarded.FindStringSubmatch(text); guarded != nil {
+			text = guarded[1]
+		}
 		g.readVersions(text)
 		word := text[:strings.IndexFunc(text+" ", func(r rune) bool { return r == ' ' || r == '(' || r == '.' })]
 		switch plugin, applied := gradlePlugin.FindStringSubmatch(text), gradleApply.FindStringSubmatch(text); {
 		case gradleDependency.MatchString(text):
-			for _, target := range into {
-				target.dependencies = append(target.dependencies, dependenciesIn(text, s.body)...)
+			for _, d := range dependenciesIn(text, s.body) {
+				d.conditional = g.conditional
+				for _, target := range into {
+					target.dependencies = append(target.dependencies, d)
+				}
 			}
 			inner = nil
 		case word == "configurations":

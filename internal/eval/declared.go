@@ -219,6 +219,24 @@ func (m *Machine) fieldOwner(scope *Scope, name string) Value {
 	return nil
 }
 
+// enclosingInstance is the instance of a class around a scope. That around a named inner class is not kept, so only its methods are known.
+func (m *Machine) enclosingInstance(scope *Scope, name string) Value {
+	var this Value
+	for ; scope != nil; scope = scope.parent {
+		switch {
+		case !scope.classBody:
+			this = scope.this
+		case scope.class.Decl.Name != program.SimpleName(name):
+			this = nil
+		case this != nil:
+			return this
+		default:
+			return m.Collaborator(name, scope.class)
+		}
+	}
+	return m.Collaborator(name, nil)
+}
+
 func (m *Machine) declaredName(scope *Scope, name string) Value {
 	if owner := m.fieldOwner(scope, name); owner != nil {
 		return m.Attr(owner, name)

@@ -52,7 +52,9 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	case ir.Name:
 		return m.current(m.name(scope, n.Text))
 	case ir.This:
-		if scope.this != nil {
+		if n.Text != "" && !scope.file.Dialect {
+			return m.enclosingInstance(scope, n.Text)
+		} else if scope.this != nil {
 			return scope.this
 		}
 	case ir.Super:

@@ -50,7 +50,7 @@ const (
 	Template
 	// Name is the variable, field or type called Text.
 	Name
-	// This is the receiver of the enclosing method.
+	// This is the receiver of the enclosing method or, with a Text, the instance of the enclosing class that is so named.
 	This
 	// Super is the receiver, seen from after the enclosing class in its resolution order or, if Text is Own, from that class on.
 	Super

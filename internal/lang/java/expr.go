@@ -34,7 +34,7 @@ func expr(n syntax.Node) *ir.Node {
 		return expr(n.First())
 	case "field_access":
 		if n.Field("field").Kind() == "this" {
-			return n.IR(ir.This, "")
+			return n.IR(ir.This, n.Field("object").Text())
 		}
 		return n.IR(ir.Attr, n.Field("field").Text(), expr(n.Field("object")))
 	case "array_access":
