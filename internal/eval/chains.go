@@ -28,10 +28,10 @@ func chainPrimitives() map[string]Primitive {
 			return routers
 		}),
 		// passesOn tells whether a function goes on with a chain, through the parameter at a position.
-		"passesOn": each(func(_ *Machine, a Args) Value {
+		"passesOn": each(func(m *Machine, a Args) Value {
 			position, _ := a.At(1).(float64)
 			fn := funcOf(a.arg(0))
-			return BoolOf(fn != nil && int(position) < len(fn.Decl.Params) && passesOn(fn.Decl.Body, fn.Decl.Params[int(position)].Name, a.Text(2)))
+			return BoolOf(fn != nil && int(position) < len(fn.Decl.Params) && m.passesOn(fn.Decl.Body, fn.Decl.Params[int(position)].Name, a.Text(2)))
 		}),
 		// givenTo lists the functions and routers that a library made a value from.
 		"givenTo": each(func(m *Machine, a Args) Value {
@@ -45,8 +45,8 @@ func chainPrimitives() map[string]Primitive {
 	}
 }
 
-// passesOn reports whether code calls a variable, or its method, with no argument, or hands the variable to something that is given more.
-func passesOn(body *ir.Node, variable, method string) (passes bool) {
+// passesOn reports whether code calls a variable, or its method, with no argument or a Skip, or hands the variable to something that is given more.
+func (m *Machine) passesOn(body *ir.Node, variable, method string) (passes bool) {
 	is := func(n *ir.Node) bool { return n.Op == ir.Name && n.Text == variable }
 	body.Walk(func(n *ir.Node) {
 		switch {
@@ -54,7 +54,7 @@ func passesOn(body *ir.Node, variable, method string) (passes bool) {
 		case method != "":
 			passes = passes || n.A.Op == ir.Attr && n.A.Text == method && is(n.A.A)
 		case is(n.A):
-			passes = passes || len(n.List) == 0 || n.List[0].Op == ir.Str && n.List[0].Text == "route"
+			passes = passes || len(n.List) == 0 || n.List[0].Op == ir.Str && m.words.Is(framework.Skip, n.List[0].Text)
 		default:
 			passes = passes || len(n.List) > 2 && is(n.List[len(n.List)-1])
 		}
@@ -283,7 +283,7 @@ func (m *Machine) passThrough(wrapper *Opaque, method string, args Args) Value {
 		return nil
 	}
 	last := inner[len(inner)-1]
-	if m.prototypes && funcOf(m.unwrap(last, "")) != m.handler && !m.Routes(last) && !passesOnAny(funcOf(last)) || m.structs && method == "" && funcOf(last) == nil {
+	if m.prototypes && funcOf(m.unwrap(last, "")) != m.handler && !m.Routes(last) && !m.passesOnAny(funcOf(last)) || m.structs && method == "" && funcOf(last) == nil {
 		return nil
 	}
 	m.observer.Unseen(wrapper.Name, wrapper.Site)
@@ -303,6 +303,6 @@ func (m *Machine) noteHandingOn(fn *Func, args Args) {
 }
 
 // passesOnAny reports whether a function is a link of a chain, which goes on through its last parameter.
-func passesOnAny(fn *Func) bool {
-	return fn != nil && len(fn.Decl.Params) > 1 && passesOn(fn.Decl.Body, fn.Decl.Params[len(fn.Decl.Params)-1].Name, "")
+func (m *Machine) passesOnAny(fn *Func) bool {
+	return fn != nil && len(fn.Decl.Params) > 1 && m.passesOn(fn.Decl.Body, fn.Decl.Params[len(fn.Decl.Params)-1].Name, "")
 }

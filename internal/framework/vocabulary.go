@@ -128,6 +128,8 @@ const (
 	Account Word = "account"
 	// Wrapping names a library's method that surely runs the block that it is given, and has its value.
 	Wrapping Word = "wrapping"
+	// Skip matches a text with which a link goes on with its chain, where any other argument is an error.
+	Skip Word = "skip"
 	// Standard names a module or constant that comes with the language, and so holds no setting of the application's.
 	Standard Word = "standard"
 )
