@@ -39,7 +39,7 @@ func (m *Machine) noteImport(source Value, name string) {
 
 // externalMember is a member of an undeclared symbol.
 func (m *Machine) externalMember(owner *External, name string) Value {
-	v := m.external(owner.Name + "." + name)
+	v := m.hidePrimitive(owner, m.external(owner.Name+"."+name))
 	if e, ok := v.(*External); ok && owner.absence != accountedFor {
 		// What is named as a class is no setting, though its members may be.
 		if e.absence = absentMember; !m.structs && startsUpper(name) && !isShouted(name) {

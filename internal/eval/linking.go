@@ -77,6 +77,8 @@ func (m *Machine) importLinked(n *ir.Node) {
 		scope.module.stars = append(scope.module.stars, source)
 	case n.B == nil:
 		scope.vars.put(m, n.Text, source)
+	case scope.file.Library && n.A.Text == primitivesModule && n.B.Text != defaultMember:
+		scope.vars.put(m, n.Text, m.Builtin(n.B.Text))
 	default:
 		reading := false
 		scope.vars.put(m, n.Text, &live{func() Value {

@@ -10,7 +10,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
-// primitivesModule is the name under which summaries reach the primitives.
+// primitivesModule is the name under which summaries reach the primitives. To scanned code it is a name like any other.
 const primitivesModule = "whocan"
 
 // Symbol resolves a qualified name. What is not found is an *External.
@@ -43,11 +43,19 @@ func (m *Machine) external(name string) Value {
 		if class := m.topLevel(name); class != nil {
 			v = class
 		}
-	} else if module := m.Module(name); module != nil {
+	} else if module := m.Module(name); module != nil && name != primitivesModule {
 		v = module
 	}
 	m.symbols[name] = v
 	return v
+}
+
+// hidePrimitive makes a primitive that scanned code has named, as a member of owner, an unknown symbol.
+func (m *Machine) hidePrimitive(owner *External, member Value) Value {
+	if b, ok := member.(*Builtin); ok && owner.Name == primitivesModule && !m.frame.scope.file.Library {
+		return &External{Name: b.Symbol}
+	}
+	return member
 }
 
 // Module finds a module of a dynamic language, or returns nil.
@@ -173,6 +181,9 @@ func (m *Machine) importOf(n *ir.Node) {
 	scope := m.frame.scope
 	name := absolute(scope.module, n.A.Text)
 	source := m.external(name)
+	if name == primitivesModule && !scope.file.Library && m.Module(name) != nil {
+		source = m.Module(name)
+	}
 	if _, unseen := source.(*External); unseen && !scope.file.Library {
 		m.noteImport(source, name)
 		top, _, _ := strings.Cut(name, ".")
@@ -195,6 +206,8 @@ func (m *Machine) importOf(n *ir.Node) {
 		}
 	case n.B == nil:
 		m.setName(n.Text, source)
+	case name == primitivesModule && module == nil:
+		m.setName(n.Text, m.Attr(source, n.B.Text)) // At once, since the answer depends on which file asks.
 	default:
 		m.setName(n.Text, Lazy(func() Value {
 			if module == nil || module.Library || m.run(module).vars.find(n.B.Text) < 0 {

@@ -92,7 +92,7 @@ func (m *Machine) callMethod(receiver Value, name string, args Args) Value {
 func (m *Machine) callUndeclared(receiver Value, name string, args Args) Value {
 	switch r := receiver.(type) {
 	case *External:
-		return m.callLibrary(m.unseenSymbol(r.Name+"."+name), args)
+		return m.callLibrary(m.hidePrimitive(r, m.unseenSymbol(r.Name+"."+name)), args)
 	case *Opaque:
 		var result Value = missing{}
 		if shared, ok := m.classNamed(m.protocol.Reflection).(*Class); ok {
@@ -173,7 +173,7 @@ func (m *Machine) sigilMember(v Value, name string) Value {
 	case string:
 		v = m.classNamed(owner)
 	case *External:
-		return m.unseenSymbol(owner.Name + "." + name)
+		return m.hidePrimitive(owner, m.unseenSymbol(owner.Name+"."+name))
 	}
 	class := m.classBehind(v)
 	bare, isField := strings.CutPrefix(name, m.protocol.Sigil)
