@@ -15,6 +15,9 @@ import (
 
 var goValues = oracle.ByName(map[string][]string{"username": {oracle.Owner}})
 
+// fiberValues also tries the ending for which that application asks no key.
+var fiberValues = oracle.ByName(map[string][]string{"username": {oracle.Owner}, "id": {"1", "schema"}})
+
 func TestGo(t *testing.T) {
 	t.Parallel()
 	for _, tc := range []struct {
@@ -38,13 +41,16 @@ func TestGo(t *testing.T) {
 	} {
 		t.Run(tc.framework, func(t *testing.T) {
 			apps, identities := withMutants(t, tc.framework), holdersOf(tc.roles...)
-			binary := sharedGoBinary(t, tc.framework, apps)
+			binary, values := sharedGoBinary(t, tc.framework, apps), goValues
+			if tc.framework == "fiber" {
+				values = fiberValues
+			}
 			checkWithMutants(t, tc.framework, func(t *testing.T, dir, _ string) oracle.Observation {
 				running, err := binary()
 				must(t, err)
 				app, err := running.Start(nameOfCopy(t, dir, apps), identities, tc.credentials)
 				must(t, err)
-				observed, err := oracle.Observe(t.Context(), app, identities, goValues)
+				observed, err := oracle.Observe(t.Context(), app, identities, values)
 				must(t, err)
 				return observed
 			})

@@ -11,7 +11,7 @@ type Dialect string
 
 // The dialects.
 const (
-	// Colons has :name, :name(regex), :name?, *name and *, and braces around an optional part.
+	// Colons has :name, :name(regex), :name<converter>, :name?, *name and *, and braces around an optional part.
 	Colons Dialect = "colons"
 	// Braces has {name}, {name:regex}, {name:converter}, {name...}, {$} and a final *.
 	Braces Dialect = "braces"
@@ -25,7 +25,7 @@ const anySegment = "[^/]+"
 
 var (
 	tokens = map[Dialect]*regexp.Regexp{
-		Colons: regexp.MustCompile(`(/?):(\w+)(?:<[^>]*>)?(?:\(((?:[^()\\]|\\.|\([^()]*\))*)\))?([?*+]?)|\*+(\w*)|\(\.[*+]\)|\+$|\(\?[!=][^)]*\)|[{}]|\\.|::|\([\w|-]+\)\??`),
+		Colons: regexp.MustCompile(`(/?):(\w+)(?:<([^>]*)>)?(?:\(((?:[^()\\]|\\.|\([^()]*\))*)\))?([?*+]?)|\*+(\w*)|\(\.[*+]\)|\+$|\(\?[!=][^)]*\)|[{}]|\\.|::|\([\w|-]+\)\??`),
 		Braces: regexp.MustCompile(`\{\s*([\w$-]*)(\.\.\.)?\s*(?::((?:[^{}]|\{[^{}]*\})*))?\}|\*$`),
 		Angles: regexp.MustCompile(`<(?:(\w+)(?:\([^)]*\))?:)?(\w+)>`),
 	}
@@ -69,7 +69,7 @@ func translate(dialect Dialect, groups []string) string {
 	case dialect == Braces:
 		return group(cmp.Or(groups[1], "name"), cmp.Or(converters[groups[3]], groups[3]))
 	case groups[2] != "":
-		return colonVariable(groups[1], groups[2], groups[3], groups[4])
+		return colonVariable(groups[1], groups[2], cmp.Or(groups[4], converters[groups[3]]), groups[5])
 	case whole == "{":
 		return "(?:"
 	case whole == "}":
@@ -81,7 +81,7 @@ func translate(dialect Dialect, groups []string) string {
 	case whole[0] == '(' && whole[1] != '.':
 		return whole
 	}
-	return group(cmp.Or(groups[5], "path"), ".+")
+	return group(cmp.Or(groups[6], "path"), ".+")
 }
 
 func colonVariable(slash, name, constraint, repeat string) string {
