@@ -5,14 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/inspect"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/report"
 )
@@ -120,7 +119,7 @@ func describeApplication(result *matrix.Result, a *assess.Assessment) string {
 func listed(names []string) string { return cmp.Or(assess.Some(names, fewListed), "none") }
 
 // place matches the end of a reason that says where it was met.
-var place = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` at \S+:\d+$`) })
+var place = lazyregexp.New(` at \S+:\d+$`)
 
 // doubts lists what the scan could not work out, the commonest first.
 func (c *Consultant) doubts() string {

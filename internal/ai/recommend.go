@@ -8,13 +8,12 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/inspect"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
@@ -44,17 +43,13 @@ func schemaOf(r *matrix.Recommendation) []field {
 }
 
 var (
-	dataLevel = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(idor|bola)\b|direct object ref|\b(object|data|row|record|instance|field)[- ]level\b|\bper[- ](object|record|row)\b|\bobject[_ ]permission|` +
-			`\bownership (check|valid|verif|test|rule)|\b(resource|object|record|data|check|verify|validate|enforce|verifying|validating|checking) ownership|` +
-			`\bowner[_ ]?id\b|\bis_?owner|\bowner (check|valid)|\b(user|caller|principal)s? (actually )?owns?\b|\b(only|access|see|view|edit|modify) (to )?their own\b|` +
-			`\bbelongs? to the (current |authenticated |requesting |signed-in )?(user|caller|principal)|#\w+(\.\w+)*\s*==|==\s*#\w|==\s*(authentication|principal|request\.user|req\.user)\b`)
-	})
-	percentage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:\.\d+)?\s?%`) })
+	dataLevel = lazyregexp.New(`(?i)\b(idor|bola)\b|direct object ref|\b(object|data|row|record|instance|field)[- ]level\b|\bper[- ](object|record|row)\b|\bobject[_ ]permission|` +
+		`\bownership (check|valid|verif|test|rule)|\b(resource|object|record|data|check|verify|validate|enforce|verifying|validating|checking) ownership|` +
+		`\bowner[_ ]?id\b|\bis_?owner|\bowner (check|valid)|\b(user|caller|principal)s? (actually )?owns?\b|\b(only|access|see|view|edit|modify) (to )?their own\b|` +
+		`\bbelongs? to the (current |authenticated |requesting |signed-in )?(user|caller|principal)|#\w+(\.\w+)*\s*==|==\s*#\w|==\s*(authentication|principal|request\.user|req\.user)\b`)
+	percentage = lazyregexp.New(`\d+(?:\.\d+)?\s?%`)
 	// manifestEntry matches the version or the description in a build file.
-	manifestEntry = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s{0,4}(?:<|"|)(version|description)(?:>|"?\s*[:=]\s*["'])([^<"']+)`)
-	})
+	manifestEntry = lazyregexp.New(`^\s{0,4}(?:<|"|)(version|description)(?:>|"?\s*[:=]\s*["'])([^<"']+)`)
 )
 
 // Recommend has the model write the recommendation for a result. If that fails, the Record says why.

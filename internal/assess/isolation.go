@@ -2,12 +2,12 @@ package assess
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
@@ -44,8 +44,8 @@ type Escape struct {
 var (
 	// An area that is surely named for administration is that however it is guarded. The
 	// specification's other words also name pages of ordinary users, so their areas must show it.
-	surelyAdmin = regexp.MustCompile(`^(super|sys)?admin(s|istration|istrator)?$`)
-	adminGrant  = regexp.MustCompile(`(?i)admin|super[-_ ]?user|(^|[^a-z])root$|^(system|` + strings.Join(frameworks.Words().AdminGrants, "|") + `)$`)
+	surelyAdmin = lazyregexp.New(`^(super|sys)?admin(s|istration|istrator)?$`)
+	adminGrant  = lazyregexp.New(`(?i)admin|super[-_ ]?user|(^|[^a-z])root$|^(system|` + strings.Join(frameworks.Words().AdminGrants, "|") + `)$`)
 )
 
 // An area is the administrative endpoints of one path prefix or one controller.
@@ -57,7 +57,7 @@ type area struct {
 func areaOf(e *matrix.Endpoint) (area, bool) {
 	named := func(text string) (found, sure bool) {
 		words := wordsOf(text)
-		sure = slices.ContainsFunc(words, surelyAdmin.MatchString)
+		sure = slices.ContainsFunc(words, surelyAdmin().MatchString)
 		return sure || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(adminKeywords, word) }), sure
 	}
 	segments := strings.Split(e.Route, "/")
@@ -126,7 +126,7 @@ func ordinaryCaller(endpoints []matrix.Endpoint, administrative map[*matrix.Endp
 		}
 		for _, g := range grantsOf(endpoints[i].Requirement) {
 			switch {
-			case held[g] || adminGrant.MatchString(g.name):
+			case held[g] || adminGrant().MatchString(g.name):
 				continue
 			case g.permission:
 				caller.Permissions = append(caller.Permissions, g.name)

@@ -2,12 +2,12 @@ package assess
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/spelling"
 )
@@ -175,13 +175,13 @@ func unused(services []matrix.Service, roles Roles) []matrix.Declaration {
 }
 
 var (
-	wordOfName = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{L}+|\pN+|\*`)
+	wordOfName = lazyregexp.New(`\p{Lu}+\p{Ll}*|\p{L}+|\pN+|\*`)
 	longForms  = strings.NewReplacer("administrator", "admin", "moderator", "mod", "manager", "mgr", "developer", "dev")
 )
 
 // wordsOf is spelling.Words, except that a number or a wildcard is a word of its own.
 func wordsOf(name string) (words []string) {
-	for _, run := range wordOfName.FindAllString(name, -1) {
+	for _, run := range wordOfName().FindAllString(name, -1) {
 		if run == "*" {
 			words = append(words, run)
 		} else {

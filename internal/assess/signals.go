@@ -2,10 +2,10 @@ package assess
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
@@ -62,7 +62,7 @@ type AdminSignals struct {
 var (
 	// The specification's "superadmin" and "sysadmin" both contain "admin".
 	adminKeywords = []string{"admin", "management", "console", "dashboard"}
-	superadmin    = regexp.MustCompile(`(?i)super[-_ ]?(admin|user)|sys(tem)?[-_ ]?admin`)
+	superadmin    = lazyregexp.New(`(?i)super[-_ ]?(admin|user)|sys(tem)?[-_ ]?admin`)
 )
 
 func adminSignals(endpoints []matrix.Endpoint, a *Assessment) AdminSignals {
@@ -78,9 +78,9 @@ func adminSignals(endpoints []matrix.Endpoint, a *Assessment) AdminSignals {
 			s.Controllers++
 		}
 	}
-	s.HasSuperadmin = slices.ContainsFunc(a.Roles.Used, superadmin.MatchString) ||
-		slices.ContainsFunc(a.Roles.Permissions, superadmin.MatchString) ||
-		slices.ContainsFunc(a.Mechanisms, func(m Mechanism) bool { return superadmin.MatchString(m.Pattern) })
+	s.HasSuperadmin = slices.ContainsFunc(a.Roles.Used, superadmin().MatchString) ||
+		slices.ContainsFunc(a.Roles.Permissions, superadmin().MatchString) ||
+		slices.ContainsFunc(a.Mechanisms, func(m Mechanism) bool { return superadmin().MatchString(m.Pattern) })
 	s.Reason = fmt.Sprintf("Found %d admin routes, %d admin controllers", s.Routes, s.Controllers)
 	if s.Routes > 10 || s.Controllers > 3 || s.HasSuperadmin {
 		s.ShouldRun, s.Confidence = true, 0.8

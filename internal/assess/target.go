@@ -3,10 +3,10 @@ package assess
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/urlpath"
 )
@@ -22,21 +22,21 @@ type Target struct {
 var (
 	httpMethods = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE", "CONNECT"}
 
-	leadingMethod  = regexp.MustCompile(`^([A-Za-z]+|\*)(?::? +|:(/(?:[^/]|$)))`)
-	origin         = regexp.MustCompile(`^(?:[A-Za-z][A-Za-z0-9+.-]*://[^/?#]*|[\w.-]+:\d+\b)`)
-	protocol       = regexp.MustCompile(` HTTP/[\d.]+$`)
-	colonParameter = regexp.MustCompile(`/:(\w+)`)
-	restParameter  = regexp.MustCompile(`<path:(\w+)>`)
-	angleParameter = regexp.MustCompile(`<(?:\w+:)?(\w+)>`)
-	variable       = regexp.MustCompile(`\{(\*?)[^{}]*\}`)
+	leadingMethod  = lazyregexp.New(`^([A-Za-z]+|\*)(?::? +|:(/(?:[^/]|$)))`)
+	origin         = lazyregexp.New(`^(?:[A-Za-z][A-Za-z0-9+.-]*://[^/?#]*|[\w.-]+:\d+\b)`)
+	protocol       = lazyregexp.New(` HTTP/[\d.]+$`)
+	colonParameter = lazyregexp.New(`/:(\w+)`)
+	restParameter  = lazyregexp.New(`<path:(\w+)>`)
+	angleParameter = lazyregexp.New(`<(?:\w+:)?(\w+)>`)
+	variable       = lazyregexp.New(`\{(\*?)[^{}]*\}`)
 )
 
 // ParseTarget reads "GET /users/{id}". The method may be in any case or absent,
 // parameters may be :id or <id>, and of a full URL only the path is kept.
 func ParseTarget(text string) (Target, error) {
 	var t Target
-	rest := protocol.ReplaceAllString(strings.Join(strings.Fields(text), " "), "")
-	if m := leadingMethod.FindStringSubmatch(rest); m != nil {
+	rest := protocol().ReplaceAllString(strings.Join(strings.Fields(text), " "), "")
+	if m := leadingMethod().FindStringSubmatch(rest); m != nil {
 		if !IsMethod(m[1]) {
 			return t, fmt.Errorf("unknown method %q; use one of %s, or none for all", m[1], strings.Join(httpMethods, ", "))
 		}
@@ -48,10 +48,10 @@ func ParseTarget(text string) (Target, error) {
 	if rest == "" || IsMethod(rest) {
 		return t, fmt.Errorf(`%q has no path; write it like "GET /api/users/{id}"`, text)
 	}
-	rest = withoutQuery(origin.ReplaceAllString(rest, ""))
-	rest = colonParameter.ReplaceAllString(rest, "/{$1}")
-	rest = restParameter.ReplaceAllString(rest, "{*$1}")
-	rest = angleParameter.ReplaceAllString(rest, "{$1}")
+	rest = withoutQuery(origin().ReplaceAllString(rest, ""))
+	rest = colonParameter().ReplaceAllString(rest, "/{$1}")
+	rest = restParameter().ReplaceAllString(rest, "{*$1}")
+	rest = angleParameter().ReplaceAllString(rest, "{$1}")
 	segments := strings.Split(rest, "/")
 	for i, s := range segments {
 		// An encoded slash stays encoded, so that it does not start a segment.
@@ -92,7 +92,7 @@ func (t Target) Shape() Target { return Target{t.Method, shape(t.Path)} }
 
 // shape is equal for two templates that differ only in their parameters' names and constraints.
 func shape(route string) string {
-	return variable.ReplaceAllString(urlpath.Parse(route).String(), "{$1}")
+	return variable().ReplaceAllString(urlpath.Parse(route).String(), "{$1}")
 }
 
 // otherSlash adds a final slash to a path that has none, and removes one that it has.

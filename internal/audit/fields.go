@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/whocan-dev/whocan/frameworks"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
@@ -18,7 +18,7 @@ import (
 type words func() *regexp.Regexp
 
 func wordsLike(pattern string) words {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return lazyregexp.New(pattern)
 }
 
 func (w words) in(text string) bool { return w().MatchString(text) }

@@ -1,18 +1,18 @@
 package beans
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/lang/spel"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
 // This file evaluates the expressions that annotations and rules hold as text.
 
-var templateField = regexp.MustCompile(`\{(\w+)\}`)
+var templateField = lazyregexp.New(`\{(\w+)\}`)
 
 // evaluatePrimitive evaluates a text as an expression: over a root object, for an
 // annotation or a place, and with a map of variables.
@@ -23,7 +23,7 @@ func (c *Container) evaluatePrimitive(a eval.Args) eval.Value {
 	var in *eval.Class
 	if written, ok := a.At(2).(*eval.Annotation); ok {
 		in, at = written.On, written.Site()
-		text = templateField.ReplaceAllStringFunc(text, func(field string) string {
+		text = templateField().ReplaceAllStringFunc(text, func(field string) string {
 			if written.Via == nil || len(written.Via.Class.Overloads(field[1:len(field)-1])) == 0 {
 				return field
 			}

@@ -1,13 +1,13 @@
 package beans
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/settings"
@@ -15,7 +15,7 @@ import (
 
 // This file turns settings into the values of fields and parameters.
 
-var placeholderKey = regexp.MustCompile(`\$\{([^:}]+)`)
+var placeholderKey = lazyregexp.New(`\$\{([^:}]+)`)
 
 // value resolves an annotation that injects a setting or an expression over settings.
 func (c *Container) value(a *eval.Annotation, typ *ir.Node) eval.Value {
@@ -36,7 +36,7 @@ func (c *Container) value(a *eval.Annotation, typ *ir.Node) eval.Value {
 // Resolve fills in a text's placeholders, and reports the settings that they read.
 func (c *Container) Resolve(text string, at matrix.Location) string {
 	resolved := c.Settings.Resolve(text)
-	if keys := placeholderKey.FindAllStringSubmatch(text, -1); c.announcing {
+	if keys := placeholderKey().FindAllStringSubmatch(text, -1); c.announcing {
 		for _, key := range keys {
 			c.announce(key[1], at)
 		}

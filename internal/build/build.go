@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/source"
@@ -168,13 +169,13 @@ func (p *Project) enclosing(m *Module) (line []*Module) {
 	return line
 }
 
-var variable = regexp.MustCompile(`\$\{[^{}]+\}|\$\w+`)
+var variable = lazyregexp.New(`\$\{[^{}]+\}|\$\w+`)
 
 // expand fills in the properties of the first module that has each.
 func expand(text string, holders []*Module) string {
 	const maxDepth, maxLength = 5, 1000
 	for i := 0; i < maxDepth && len(text) < maxLength && strings.Contains(text, "$"); i++ {
-		text = variable.ReplaceAllStringFunc(text, func(reference string) string {
+		text = variable().ReplaceAllStringFunc(text, func(reference string) string {
 			for _, m := range holders {
 				if value, ok := m.properties[strings.Trim(reference, "${}")]; ok {
 					return value

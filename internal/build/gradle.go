@@ -3,29 +3,30 @@ package build
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 var (
-	gradleDependency = regexp.MustCompile(`^(?:add\s*\(\s*)?["']?(?:implementation|api|compile|runtimeOnly|runtime)\b["']?\s*[^=.\s]`)
-	gradleBranch     = regexp.MustCompile(`^(?:if|else|when|switch)\b`)
-	gradleBareBranch = regexp.MustCompile(`^(?:(?:else\s+)?if\s*\(.*\)|else)$`)
-	gradleGuarded    = regexp.MustCompile(`^(?:(?:else\s+)?if\s*\(.*?\)|else)\s+((?:implementation|api|compile|runtimeOnly|runtime)\b.*)`)
-	gradleCoordinate = regexp.MustCompile(`["']([\w.-]+):([\w.-]+)(?::([^"']*))?["']|group\s*[:=]\s*["']([^"']+)["']\s*,\s*name\s*[:=]\s*["']([^"']+)["'](?:\s*,\s*version\s*[:=]\s*["']([^"']+))?`)
-	gradleProject    = regexp.MustCompile(`\bproject\s*\([^)"']*["']:?([\w.:-]*)["']|\bprojects\.([\w.]+)`)
-	gradlePlatform   = regexp.MustCompile(`\b(?:platform|enforcedPlatform|testFixtures)\s*\(`)
-	gradleExclusion  = regexp.MustCompile(`\b(group|module)\s*[:=]\s*["']([^"']+)`)
-	gradleAlias      = regexp.MustCompile(`\blibs\.([\w.]+)`)
-	gradlePlugin     = regexp.MustCompile(`^(?:id|apply\s*\(?\s*plugin\s*[:=])\s*\(?["']([\w.-]+)["']\)?(?:[\s.]*version\s*\(?(?:["']([^"']+)|(\w+)))?`)
-	gradleApply      = regexp.MustCompile(`^apply\s*\(?\s*from\s*[:=].*?["'](?:\$\{?[\w.]+\}?/)?([^"']+)`)
-	gradleProperty   = regexp.MustCompile(`^(?:(?:def|va[lr])\s+|(?:project\.)?ext\.|(?:ext|extra)\[["']|set\(["'])?([\w.]+)(?:["']\]?)?\s*[=,]\s*["']([^"']*)["']`)
-	gradleFolder     = regexp.MustCompile(`^project\s*\(["']:?([^"']+)["']\)\.projectDir\s*=.*["'](?:\$\{?[\w.]+\}?/)?([^"']+)["']`)
-	quoted           = regexp.MustCompile(`["']([^"']+)["']`)
-	catalogEntry     = regexp.MustCompile(`(?m)^[ \t]*(?:\[(\w+)\]|([\w.-]+)[ \t]*=[ \t]*(\[[^\]]*\]|.*))`)
-	catalogField     = regexp.MustCompile(`([\w.]+)\s*=\s*["']([^"']*)`)
-	catalogComment   = regexp.MustCompile(`#.*`)
+	gradleDependency = lazyregexp.New(`^(?:add\s*\(\s*)?["']?(?:implementation|api|compile|runtimeOnly|runtime)\b["']?\s*[^=.\s]`)
+	gradleBranch     = lazyregexp.New(`^(?:if|else|when|switch)\b`)
+	gradleBareBranch = lazyregexp.New(`^(?:(?:else\s+)?if\s*\(.*\)|else)$`)
+	gradleGuarded    = lazyregexp.New(`^(?:(?:else\s+)?if\s*\(.*?\)|else)\s+((?:implementation|api|compile|runtimeOnly|runtime)\b.*)`)
+	gradleCoordinate = lazyregexp.New(`["']([\w.-]+):([\w.-]+)(?::([^"']*))?["']|group\s*[:=]\s*["']([^"']+)["']\s*,\s*name\s*[:=]\s*["']([^"']+)["'](?:\s*,\s*version\s*[:=]\s*["']([^"']+))?`)
+	gradleProject    = lazyregexp.New(`\bproject\s*\([^)"']*["']:?([\w.:-]*)["']|\bprojects\.([\w.]+)`)
+	gradlePlatform   = lazyregexp.New(`\b(?:platform|enforcedPlatform|testFixtures)\s*\(`)
+	gradleExclusion  = lazyregexp.New(`\b(group|module)\s*[:=]\s*["']([^"']+)`)
+	gradleAlias      = lazyregexp.New(`\blibs\.([\w.]+)`)
+	gradlePlugin     = lazyregexp.New(`^(?:id|apply\s*\(?\s*plugin\s*[:=])\s*\(?["']([\w.-]+)["']\)?(?:[\s.]*version\s*\(?(?:["']([^"']+)|(\w+)))?`)
+	gradleApply      = lazyregexp.New(`^apply\s*\(?\s*from\s*[:=].*?["'](?:\$\{?[\w.]+\}?/)?([^"']+)`)
+	gradleProperty   = lazyregexp.New(`^(?:(?:def|va[lr])\s+|(?:project\.)?ext\.|(?:ext|extra)\[["']|set\(["'])?([\w.]+)(?:["']\]?)?\s*[=,]\s*["']([^"']*)["']`)
+	gradleFolder     = lazyregexp.New(`^project\s*\(["']:?([^"']+)["']\)\.projectDir\s*=.*["'](?:\$\{?[\w.]+\}?/)?([^"']+)["']`)
+	quoted           = lazyregexp.New(`["']([^"']+)["']`)
+	catalogEntry     = lazyregexp.New(`(?m)^[ \t]*(?:\[(\w+)\]|([\w.-]+)[ \t]*=[ \t]*(\[[^\]]*\]|.*))`)
+	catalogField     = lazyregexp.New(`([\w.]+)\s*=\s*["']([^"']*)`)
+	catalogComment   = lazyregexp.New(`#.*`)
 	aliasSeparators  = strings.NewReplacer("-", ".", "_", ".")
 )
 
@@ -70,10 +71,10 @@ func (g *gradleReader) readSettings(script []statement) {
 	var names []string
 	folders := map[string]string{}
 	for _, s := range script {
-		if moved := gradleFolder.FindStringSubmatch(s.text); moved != nil {
+		if moved := gradleFolder().FindStringSubmatch(s.text); moved != nil {
 			folders[moved[1]] = moved[2]
 		} else if strings.HasPrefix(s.text, "include") && !strings.HasPrefix(s.text, "includeBuild") {
-			for _, name := range quoted.FindAllStringSubmatch(s.text, -1) {
+			for _, name := range quoted().FindAllStringSubmatch(s.text, -1) {
 				names = append(names, strings.TrimPrefix(name[1], ":"))
 			}
 		}
@@ -107,14 +108,14 @@ func (g *gradleReader) walk(script []statement, into []*scope) {
 	defer func() { g.conditional = outer }()
 	for i, s := range script {
 		text, inner := g.withAliases(s.text), into
-		g.conditional = outer || gradleBranch.MatchString(text) || i > 0 && script[i-1].body == nil && gradleBareBranch.MatchString(script[i-1].text)
-		if guarded := gradleGuarded.FindStringSubmatch(text); guarded != nil {
+		g.conditional = outer || gradleBranch().MatchString(text) || i > 0 && script[i-1].body == nil && gradleBareBranch().MatchString(script[i-1].text)
+		if guarded := gradleGuarded().FindStringSubmatch(text); guarded != nil {
 			text = guarded[1]
 		}
 		g.readVersions(text)
 		word := text[:strings.IndexFunc(text+" ", func(r rune) bool { return r == ' ' || r == '(' || r == '.' })]
-		switch plugin, applied := gradlePlugin.FindStringSubmatch(text), gradleApply.FindStringSubmatch(text); {
-		case gradleDependency.MatchString(text):
+		switch plugin, applied := gradlePlugin().FindStringSubmatch(text), gradleApply().FindStringSubmatch(text); {
+		case gradleDependency().MatchString(text):
 			for _, d := range dependenciesIn(text, s.body) {
 				d.conditional = g.conditional
 				for _, target := range into {
@@ -160,13 +161,13 @@ func (g *gradleReader) apply(file string, into []*scope) {
 
 func (g *gradleReader) readVersions(text string) {
 	m := g.module
-	if property := gradleProperty.FindStringSubmatch(text); property != nil {
+	if property := gradleProperty().FindStringSubmatch(text); property != nil {
 		m.properties[property[1]] = property[2]
 	}
-	if plugin := gradlePlugin.FindStringSubmatch(text); plugin != nil && plugin[2]+plugin[3] != "" {
+	if plugin := gradlePlugin().FindStringSubmatch(text); plugin != nil && plugin[2]+plugin[3] != "" {
 		m.Versions[plugin[1]+":plugin"] = cmp.Or(plugin[2], "$"+plugin[3])
 	}
-	for _, c := range gradleCoordinate.FindAllStringSubmatch(text, -1) {
+	for _, c := range gradleCoordinate().FindAllStringSubmatch(text, -1) {
 		if version := c[3] + c[6]; version != "" {
 			m.Versions[c[1]+c[4]+":"+c[2]+c[5]] = version
 		}
@@ -174,14 +175,14 @@ func (g *gradleReader) readVersions(text string) {
 }
 
 func dependenciesIn(text string, body []statement) (found []dependency) {
-	if gradlePlatform.MatchString(text) {
+	if gradlePlatform().MatchString(text) {
 		return nil
 	}
 	excluded := exclusionsIn(body)
-	for _, project := range gradleProject.FindAllStringSubmatch(text, -1) {
+	for _, project := range gradleProject().FindAllStringSubmatch(text, -1) {
 		found = append(found, dependency{id: ":" + project[1] + strings.ReplaceAll(project[2], ".", ":"), excluded: excluded})
 	}
-	for _, c := range gradleCoordinate.FindAllStringSubmatch(text, -1) {
+	for _, c := range gradleCoordinate().FindAllStringSubmatch(text, -1) {
 		found = append(found, dependency{id: c[1] + c[4] + ":" + c[2] + c[5], excluded: excluded})
 	}
 	return found
@@ -195,7 +196,7 @@ func exclusionsIn(script []statement) (patterns []string) {
 			continue
 		}
 		fields := map[string]string{}
-		for _, field := range gradleExclusion.FindAllStringSubmatch(arguments, -1) {
+		for _, field := range gradleExclusion().FindAllStringSubmatch(arguments, -1) {
 			fields[field[1]] = field[2]
 		}
 		if excludes && len(fields) > 0 {
@@ -208,7 +209,7 @@ func exclusionsIn(script []statement) (patterns []string) {
 
 // withAliases puts quoted coordinates in place of the names from a version catalog.
 func (g *gradleReader) withAliases(text string) string {
-	return gradleAlias.ReplaceAllStringFunc(text, func(alias string) string {
+	return gradleAlias().ReplaceAllStringFunc(text, func(alias string) string {
 		return cmp.Or(g.catalog(g.module.Dir)[strings.TrimSuffix(strings.TrimPrefix(alias, "libs."), ".get")], alias)
 	})
 }
@@ -223,14 +224,14 @@ func (g *gradleReader) catalog(dir string) map[string]string {
 		return g.catalogs[file]
 	}
 	written, section := map[string]string{}, ""
-	for _, entry := range catalogEntry.FindAllStringSubmatch(catalogComment.ReplaceAllString(g.text(file), ""), -1) {
+	for _, entry := range catalogEntry().FindAllStringSubmatch(catalogComment().ReplaceAllString(g.text(file), ""), -1) {
 		if section = cmp.Or(entry[1], section); entry[2] != "" {
 			written[strings.TrimPrefix(section+"."+aliasSeparators.Replace(entry[2]), "libraries.")] = strings.TrimSpace(entry[3])
 		}
 	}
 	coordinates := func(value string) string {
 		fields := map[string]string{}
-		for _, field := range catalogField.FindAllStringSubmatch(value, -1) {
+		for _, field := range catalogField().FindAllStringSubmatch(value, -1) {
 			fields[field[1]] = field[2]
 		}
 		if len(fields) == 0 {
@@ -245,7 +246,7 @@ func (g *gradleReader) catalog(dir string) map[string]string {
 			entries[alias] = coordinates(value)
 			continue
 		}
-		for _, member := range quoted.FindAllStringSubmatch(value, -1) {
+		for _, member := range quoted().FindAllStringSubmatch(value, -1) {
 			entries[alias] += coordinates(written[aliasSeparators.Replace(member[1])]) + ","
 		}
 	}

@@ -3,14 +3,14 @@ package build
 import (
 	"bytes"
 	"path"
-	"regexp"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/program"
 )
 
 var (
-	notApplied = regexp.MustCompile(`\bapply\W+false\b`)
-	xmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
+	notApplied = lazyregexp.New(`\bapply\W+false\b`)
+	xmlComment = lazyregexp.New(`(?s)<!--.*?-->`)
 )
 
 // Applies reports whether the module that holds a file applies a plugin with one of some names.
@@ -23,7 +23,7 @@ func (c *ClassPath) Applies(file string, plugins []string) bool {
 	}
 	names := program.Mentioning(plugins...)
 	for line := range bytes.Lines(withoutComments(buildFile, text)) {
-		if names(line) && !notApplied.Match(line) {
+		if names(line) && !notApplied().Match(line) {
 			return true
 		}
 	}
@@ -32,9 +32,9 @@ func (c *ClassPath) Applies(file string, plugins []string) bool {
 
 func withoutComments(buildFile string, text []byte) []byte {
 	if path.Ext(buildFile) == ".xml" {
-		return xmlComment.ReplaceAll(text, nil)
+		return xmlComment().ReplaceAll(text, nil)
 	}
-	return scriptToken.ReplaceAllFunc(text, func(token []byte) []byte {
+	return scriptToken().ReplaceAllFunc(text, func(token []byte) []byte {
 		if isComment(string(token)) {
 			return nil
 		}

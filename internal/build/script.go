@@ -1,8 +1,9 @@
 package build
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // A statement of a Groovy or Kotlin script has its text, and those of the blocks that it is given.
@@ -11,7 +12,7 @@ type statement struct {
 	body []statement
 }
 
-var scriptToken = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|'{3}.*?'{3}|"(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w.]+|.`)
+var scriptToken = lazyregexp.New(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|'{3}.*?'{3}|"(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w.]+|.`)
 
 func isComment(token string) bool {
 	return strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*")
@@ -19,7 +20,7 @@ func isComment(token string) bool {
 
 // parseScript splits a script at line ends and braces, and drops its comments.
 func parseScript(text string) []statement {
-	tokens := scriptToken.FindAllString(text, -1)
+	tokens := scriptToken().FindAllString(text, -1)
 	var block func() []statement
 	block = func() (statements []statement) {
 		var written strings.Builder

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/remote"
 )
 
@@ -28,8 +28,8 @@ type harEntry struct {
 }
 
 var (
-	assetType = regexp.MustCompile(`^(image/|font/|text/css|[a-z]+/(x-)?(javascript|font))`)
-	assetPath = regexp.MustCompile(`(?i)\.(m?js|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$`)
+	assetType = lazyregexp.New(`^(image/|font/|text/css|[a-z]+/(x-)?(javascript|font))`)
+	assetPath = lazyregexp.New(`(?i)\.(m?js|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$`)
 )
 
 // readHAR takes the requests to the target or, if it has none, to the host that has the most.
@@ -43,7 +43,7 @@ func (s *Source) readHAR(data []byte, host string) error {
 	for _, e := range har.Log.Entries {
 		switch u, err := url.Parse(e.Request.URL); {
 		case err != nil || u.Host == "" || strings.EqualFold(e.Request.Method, http.MethodOptions):
-		case assetPath.MatchString(u.Path) && assetType.MatchString(e.Response.Content.MimeType):
+		case assetPath().MatchString(u.Path) && assetType().MatchString(e.Response.Content.MimeType):
 			assets++
 		default:
 			byHost[u.Host] = append(byHost[u.Host], e)
@@ -76,7 +76,7 @@ func (s *Source) readHAR(data []byte, host string) error {
 	return nil
 }
 
-var sessionField = regexp.MustCompile(`(?i)csrf|xsrf|token|session|api[-_]?key`)
+var sessionField = lazyregexp.New(`(?i)csrf|xsrf|token|session|api[-_]?key`)
 
 func recordedBody(e harEntry) remote.Payload {
 	post := e.Request.PostData
@@ -99,9 +99,9 @@ func recordedBody(e harEntry) remote.Payload {
 		}
 	}
 	// A token in a body belongs to the recorded session, and would be taken before the caller's own.
-	maps.DeleteFunc(p.Form, func(name string, _ []string) bool { return sessionField.MatchString(name) })
+	maps.DeleteFunc(p.Form, func(name string, _ []string) bool { return sessionField().MatchString(name) })
 	if fields, ok := p.JSON.(map[string]any); ok {
-		maps.DeleteFunc(fields, func(name string, _ any) bool { return sessionField.MatchString(name) })
+		maps.DeleteFunc(fields, func(name string, _ any) bool { return sessionField().MatchString(name) })
 	}
 	if !p.HasBody() {
 		p.Raw, p.ContentType = post.Text, post.MimeType

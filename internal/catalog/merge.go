@@ -2,10 +2,10 @@ package catalog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -13,7 +13,7 @@ import (
 var commonMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE"}
 
 // identifier matches a segment of a recorded path that is a number, a UUID or a hash.
-var identifier = regexp.MustCompile(`^(\d+|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}))$`)
+var identifier = lazyregexp.New(`^(\d+|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}))$`)
 
 // A merger gathers endpoints, so that each method and shape stands once.
 type merger struct {
@@ -119,7 +119,7 @@ func (m *merger) addRecorded(e Endpoint, patterns []policy.Pattern) *Endpoint {
 	}
 	segments := strings.Split(e.Route, "/")
 	for i, segment := range segments {
-		if identifier.MatchString(segment) {
+		if identifier().MatchString(segment) {
 			segments[i] = "{id}"
 		}
 	}

@@ -39,7 +39,7 @@ func (d *decoder) ignore(n *document.Node, fields map[string]*document.Node) fin
 	if ig.Reason == "" {
 		d.Fail(n, "an entry of ignore needs a reason, so that a reviewer can check it")
 	}
-	if ig.Fingerprint != "" && !fingerprint.MatchString(ig.Fingerprint) {
+	if ig.Fingerprint != "" && !fingerprint().MatchString(ig.Fingerprint) {
 		d.Fail(fields["fingerprint"], "fingerprint must be the 16 digits that the report gives, not %q", ig.Fingerprint)
 	}
 	// An endpoint that is left blank must not widen the entry to every endpoint.

@@ -1,16 +1,16 @@
 package config
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/document"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
-var fingerprint = regexp.MustCompile(`^[0-9a-f]{16}$`)
+var fingerprint = lazyregexp.New(`^[0-9a-f]{16}$`)
 
 func (d *decoder) overrides(n *document.Node) []assess.Override {
 	if n.Empty() {
@@ -64,7 +64,7 @@ func (d *decoder) override(n *document.Node) assess.Override {
 	if o.Reason == "" {
 		d.Fail(n, "an override needs a reason, so that a reviewer can check it")
 	}
-	if o.Evidence != "" && !fingerprint.MatchString(o.Evidence) {
+	if o.Evidence != "" && !fingerprint().MatchString(o.Evidence) {
 		d.Fail(fields["evidence"], "evidence must be the 16-digit fingerprint that the report gives, not %q", o.Evidence)
 	}
 	o.Requirement = d.requirement(n, fields, o.Reason)

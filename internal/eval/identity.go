@@ -96,7 +96,7 @@ func (m *Machine) useQuery(query *Opaque, name string, args Args) Value {
 		return &Opaque{Taint: FromCaller, identity: true, needs: m.SignedIn(), Site: m.Site()}
 	case query.Taint == FromCaller:
 		// What is found for the caller is named after the table that it comes from.
-		return &Opaque{Taint: FromCaller, Name: strings.ToLower(grantTable.FindString(query.query)), present: true, Site: m.Site()}
+		return &Opaque{Taint: FromCaller, Name: strings.ToLower(grantTable().FindString(query.query)), present: true, Site: m.Site()}
 	}
 	return nil
 }

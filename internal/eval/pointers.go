@@ -2,12 +2,12 @@ package eval
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // A pointer leads to a variable or field. A pointer to a struct is the *Object itself.
@@ -111,12 +111,12 @@ func (m *Machine) fill(target Value, source *Opaque) {
 	})
 }
 
-var tagEntry = regexp.MustCompile(`([\w-]+):"((?:[^"\\]|\\.)*)"`)
+var tagEntry = lazyregexp.New(`([\w-]+):"((?:[^"\\]|\\.)*)"`)
 
 // configuredField is the value of a setting that set-up code has had a library read: the one that is given, or its default.
 func (m *Machine) configuredField(parent *Opaque, field *ir.Var, s shape) Value {
 	names, fallback := []string{field.Name}, Value(Nil{})
-	for _, entry := range tagEntry.FindAllStringSubmatch(field.Tag, -1) {
+	for _, entry := range tagEntry().FindAllStringSubmatch(field.Tag, -1) {
 		if name, _, _ := strings.Cut(entry[2], ","); m.words.Is(framework.TagName, entry[1]) && name != "" {
 			names = append([]string{name}, names...)
 		} else if m.words.Is(framework.TagDefault, entry[1]) {

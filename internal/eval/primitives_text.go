@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/logic"
 )
 
@@ -258,8 +259,8 @@ func (m *Machine) gatherAny(values []Value) Value {
 }
 
 var (
-	braceField   = regexp.MustCompile(`\{\{|\}\}|\{(\w*)[^{}]*\}`)
-	percentField = regexp.MustCompile(`%(?:\((\w+)\))?[-+ 0-9.]*([a-zA-Z%])`)
+	braceField   = lazyregexp.New(`\{\{|\}\}|\{(\w*)[^{}]*\}`)
+	percentField = lazyregexp.New(`%(?:\((\w+)\))?[-+ 0-9.]*([a-zA-Z%])`)
 )
 
 func braceFormat(m *Machine, a Args) Value {
@@ -268,11 +269,11 @@ func braceFormat(m *Machine, a Args) Value {
 		return nil
 	}
 	next := 0
-	text := braceField.ReplaceAllStringFunc(template, func(field string) string {
+	text := braceField().ReplaceAllStringFunc(template, func(field string) string {
 		if field == "{{" || field == "}}" {
 			return field[:1]
 		}
-		name := braceField.FindStringSubmatch(field)[1]
+		name := braceField().FindStringSubmatch(field)[1]
 		position, err := strconv.Atoi(name)
 		switch {
 		case strings.ContainsAny(field, ".["):
@@ -292,8 +293,8 @@ func (m *Machine) percentFormat(template string, operands Value) Value {
 		operands = m.NewList(operands)
 	}
 	next := -1.0
-	text := percentField.ReplaceAllStringFunc(template, func(field string) string {
-		switch parts := percentField.FindStringSubmatch(field); {
+	text := percentField().ReplaceAllStringFunc(template, func(field string) string {
+		switch parts := percentField().FindStringSubmatch(field); {
 		case parts[2] == "%":
 			return "%"
 		case parts[1] != "":

@@ -2,12 +2,11 @@ package eval
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/program"
 )
@@ -24,10 +23,8 @@ const (
 )
 
 // opening matches an option, or its value, by which a guard may let more callers through.
-var opening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)option(al)?$|optional|skip|except|unless|exclu|exempt|ignor|pass_?through|allow|anon|guest|public|white_?list|filter|next|continue|` +
-		`lenient|soft|dry|report|mode|enable|disable|required|enforce|auto_?error|^try$|^(only|methods?|paths?|when|if)$|^/|\*`)
-})
+var opening = lazyregexp.New(`(?i)option(al)?$|optional|skip|except|unless|exclu|exempt|ignor|pass_?through|allow|anon|guest|public|white_?list|filter|next|continue|` +
+	`lenient|soft|dry|report|mode|enable|disable|required|enforce|auto_?error|^try$|^(only|methods?|paths?|when|if)$|^/|\*`)
 
 // supposedCall reports whether a hypothesis accounts for a library call, and then gives the result its meaning.
 func (m *Machine) supposedCall(callee, result *Opaque, args Args) bool {

@@ -2,12 +2,12 @@ package eval
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/logic"
 )
 
@@ -56,10 +56,10 @@ func (o *Opaque) IsCaller() bool { return o.Taint == FromCaller && (o.identity |
 func (o *Opaque) Carried() bool { return o.carried }
 
 // placeholder matches what stands for a value in a format, with the word that names it.
-var placeholder = regexp.MustCompile(`(?:([A-Za-z_][\w.-]*)["']?\s*[=:]\s*["'\[]?)?(?:\{\w*\}|%[-+#0-9.]*[a-zA-Z]|\x00)`)
+var placeholder = lazyregexp.New(`(?:([A-Za-z_][\w.-]*)["']?\s*[=:]\s*["'\[]?)?(?:\{\w*\}|%[-+#0-9.]*[a-zA-Z]|\x00)`)
 
 // keyWord matches a text that may be the key of the argument that follows it.
-var keyWord = regexp.MustCompile(`^[a-z][\w.-]*$`)
+var keyWord = lazyregexp.New(`^[a-z][\w.-]*$`)
 
 // Fields takes arguments apart. A value is named by its keyword, by the format before it, or by a single word before it.
 func (m *Machine) Fields(args Args) (fields []Field) {
@@ -70,7 +70,7 @@ func (m *Machine) Fields(args Args) (fields []Field) {
 		case len(keys) > 0:
 			fields, keys = append(fields, m.fieldsOfValue(v, keys[0], logic.True, 0)...), keys[1:]
 			continue
-		case keyWord.MatchString(text) && i+1 < len(args.Positional) && isPlain(args.At(i+1)):
+		case keyWord().MatchString(text) && i+1 < len(args.Positional) && isPlain(args.At(i+1)):
 			keys = []string{text}
 			continue
 		}
@@ -88,7 +88,7 @@ func (m *Machine) Fields(args Args) (fields []Field) {
 func isPlain(v Value) bool { return kindOf(v) != "map" }
 
 func keysIn(format string) (keys []string) {
-	for _, match := range placeholder.FindAllStringSubmatch(format, -1) {
+	for _, match := range placeholder().FindAllStringSubmatch(format, -1) {
 		keys = append(keys, match[1])
 	}
 	return keys

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/program"
 )
@@ -244,14 +244,14 @@ func (m *Machine) queriesGrant(callee, result *Opaque, values []Value) bool {
 	for _, v := range values {
 		if o, ok := v.(*Object); ok && o.Constant == "" {
 			result.query += " " + o.Class.Decl.Name
-		} else if text, ok := m.Label(v); ok && (strings.ContainsAny(text, " =") || wholeTable.MatchString(text)) {
+		} else if text, ok := m.Label(v); ok && (strings.ContainsAny(text, " =") || wholeTable().MatchString(text)) {
 			result.query += " " + text
 		} else if ok && kindOf(v) != "number" && strings.Contains(result.query, "=") && !m.words.Is(framework.AccountState, text) {
 			sought = append(sought, text)
 		}
 	}
-	table := grantTable.FindString(result.query)
-	if len(sought) != 1 || table == "" || negation.MatchString(result.query) {
+	table := grantTable().FindString(result.query)
+	if len(sought) != 1 || table == "" || negation().MatchString(result.query) {
 		return false
 	}
 	result.needs = m.Holds(m.grantKind(table), sought[0])
@@ -259,9 +259,9 @@ func (m *Machine) queriesGrant(callee, result *Opaque, values []Value) bool {
 }
 
 var (
-	grantTable = regexp.MustCompile(`(?i)permission|role`)
-	wholeTable = regexp.MustCompile(`(?i)^\w*(permission|role)s$`)
-	negation   = regexp.MustCompile(`(?i)<>|!=|\bnot\b`)
+	grantTable = lazyregexp.New(`(?i)permission|role`)
+	wholeTable = lazyregexp.New(`(?i)^\w*(permission|role)s$`)
+	negation   = lazyregexp.New(`(?i)<>|!=|\bnot\b`)
 )
 
 // callOpaque calls a method of an unknown value.

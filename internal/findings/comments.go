@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/spelling"
 )
@@ -18,15 +18,15 @@ const marker = "whocan:ignore"
 
 var (
 	// directive finds what opens a comment, the marker with its suffix, and the rest of the line.
-	directive = regexp.MustCompile(`(//+|#+|/\*+|^\s*\*+|<!--|--|^\s*[;!]+|@\*)\s*whocan: ?ignore(-file)?(?:[\s:]+(.*))?$`)
+	directive = lazyregexp.New(`(//+|#+|/\*+|^\s*\*+|<!--|--|^\s*[;!]+|@\*)\s*whocan: ?ignore(-file)?(?:[\s:]+(.*))?$`)
 	// An editor may turn two hyphens into a dash.
-	beforeReason = regexp.MustCompile(`\s*(?:--+|[–—]|\s-\s)\s*`)
-	commentEnd   = regexp.MustCompile(`\s*(?:\*+/|-->|\*@|%>|\?>).*$`)
-	literal      = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`")
-	annotation   = regexp.MustCompile(`^(?:@|#?\[)`)
+	beforeReason = lazyregexp.New(`\s*(?:--+|[–—]|\s-\s)\s*`)
+	commentEnd   = lazyregexp.New(`\s*(?:\*+/|-->|\*@|%>|\?>).*$`)
+	literal      = lazyregexp.New("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`")
+	annotation   = lazyregexp.New(`^(?:@|#?\[)`)
 	// annotations matches a line of nothing else, once the insides of its brackets are gone.
-	annotations = regexp.MustCompile(`^(?:\s*(?:@[\w.:]+|#?\[\]|\(\)))*\s*(?:#?\[|\(|//.*|#.*)?$`)
-	comment     = regexp.MustCompile(`^(?:$|//|/\*|\*|#(?:[^\[]|$)|<!--)`)
+	annotations = lazyregexp.New(`^(?:\s*(?:@[\w.:]+|#?\[\]|\(\)))*\s*(?:#?\[|\(|//.*|#.*)?$`)
+	comment     = lazyregexp.New(`^(?:$|//|/\*|\*|#(?:[^\[]|$)|<!--)`)
 )
 
 // Comments finds the ignore comments in the files that declare or guard a result's endpoints.
@@ -58,9 +58,9 @@ func Comments(result *matrix.Result, read func(file string) string) (ignores []I
 func commentsIn(file string, lines []string) (ignores []Ignore) {
 	starts := declarationStarts(lines)
 	for i, line := range lines {
-		at := directive.FindStringSubmatchIndex(line)
+		at := directive().FindStringSubmatchIndex(line)
 		// A quote that is still open makes it a string, and no comment.
-		if at == nil || strings.ContainsAny(literal.ReplaceAllString(line[:at[0]], ""), "\"'`") {
+		if at == nil || strings.ContainsAny(literal().ReplaceAllString(line[:at[0]], ""), "\"'`") {
 			continue
 		}
 		ignore := Ignore{Source: FromComment, Location: matrix.Location{File: file, Line: i + 1}, last: math.MaxInt}
@@ -72,7 +72,7 @@ func commentsIn(file string, lines []string) (ignores []Ignore) {
 		}
 		var rest string
 		if at[6] >= 0 {
-			rest = commentEnd.ReplaceAllString(line[at[6]:], "")
+			rest = commentEnd().ReplaceAllString(line[at[6]:], "")
 		}
 		ignores = append(ignores, ignore.each(rest)...)
 	}
@@ -81,7 +81,7 @@ func commentsIn(file string, lines []string) (ignores []Ignore) {
 
 // each reads "RULE, RULE -- reason" into an ignore for each rule, or into one that says what is wrong.
 func (ig Ignore) each(text string) (ignores []Ignore) {
-	parts := append(beforeReason.Split(text, 2), "")
+	parts := append(beforeReason().Split(text, 2), "")
 	rules := strings.FieldsFunc(parts[0], func(c rune) bool { return c == ',' || c == ' ' || c == '\t' || c == '\u00a0' })
 	ig.Reason = strings.Join(strings.Fields(parts[1]), " ")
 	if len(rules) == 0 || ig.Reason == "" {
@@ -108,17 +108,17 @@ func declarationStarts(lines []string) []int {
 	depth, opened := 0, 0
 	for i, line := range lines {
 		starts[i], line = start, strings.TrimSpace(line)
-		if comment.MatchString(line) {
+		if comment().MatchString(line) {
 			continue
 		}
 		if depth == 0 {
 			opened = i
 		}
 		outside := "code"
-		if depth > 0 || annotation.MatchString(line) {
-			outside, depth = outsideBrackets(literal.ReplaceAllString(line, ""), depth)
+		if depth > 0 || annotation().MatchString(line) {
+			outside, depth = outsideBrackets(literal().ReplaceAllString(line, ""), depth)
 		}
-		if i-opened > longestAnnotation || !annotations.MatchString(outside) {
+		if i-opened > longestAnnotation || !annotations().MatchString(outside) {
 			start, depth = i+1, 0
 		}
 	}

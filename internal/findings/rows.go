@@ -125,7 +125,7 @@ func (s *service) markMeanings() {
 		if len(r.segments) >= len(context) && slices.Equal(r.segments[:len(context)], context) {
 			r.mounts = len(context)
 		}
-		for r.mounts < len(r.segments) && mount.MatchString(r.segments[r.mounts]) {
+		for r.mounts < len(r.segments) && mount().MatchString(r.segments[r.mounts]) {
 			r.mounts++
 		}
 		below := strings.FieldsFunc(r.Route, func(c rune) bool { return c == '/' })[min(r.mounts, len(context)):]

@@ -38,7 +38,7 @@ func findUnmatchedRules(pass *Pass) {
 				r.explained = true
 				pass.report(h)
 			}
-			if words := spelling.Words(u.Pattern); len(missed) == 0 && len(words) > 0 && !unlisted.in(words) && !static.in(words) && !signIn.in(words) && !staticEnding.MatchString(u.Pattern) {
+			if words := spelling.Words(u.Pattern); len(missed) == 0 && len(words) > 0 && !unlisted.in(words) && !static.in(words) && !signIn.in(words) && !staticEnding().MatchString(u.Pattern) {
 				h.target = assess.Target{Method: u.Method, Path: u.Context + u.Pattern}
 				h.describe = func([]hit) account {
 					return account{message: fmt.Sprintf("The rule for %s asks for %s, but matches no route that the scan found", u, needs(u.Requirement))}
@@ -122,7 +122,7 @@ func (s *service) repairs(u *urlRule) []string {
 	}
 	// The pattern may lack the prefix that the routes are mounted under, or have an old one.
 	segments := strings.Split(written[1:], "/")
-	bare := "/" + strings.Join(segments[max(slices.IndexFunc(segments, func(segment string) bool { return !mount.MatchString(segment) }), 0):], "/")
+	bare := "/" + strings.Join(segments[max(slices.IndexFunc(segments, func(segment string) bool { return !mount().MatchString(segment) }), 0):], "/")
 	for _, prefix := range append(mounts, "") {
 		if strings.Trim(bare, "/*") != "" {
 			repairs = append(repairs, prefix+bare)

@@ -3,12 +3,12 @@ package findings
 import (
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/spelling"
 )
@@ -73,7 +73,7 @@ var (
 	frontPage = phrases(`status info up live ready index home about contact help faq privacy terms tos pricing error welcome 401 403 404 500`)
 	static    = phrases(`static favicon robots sitemap manifest well-known jwks openapi api-doc docs
 		css js font logo theme locale translation i18n rss atom feed badge redirect`, frameworks.Words().Static...)
-	staticEnding = regexp.MustCompile(`\.(?:html?|css|m?js|map|ico|png|jpe?g|gif|svg|webp|woff2?|txt|xml|vcf|webmanifest)$`)
+	staticEnding = lazyregexp.New(`\.(?:html?|css|m?js|map|ico|png|jpe?g|gif|svg|webp|woff2?|txt|xml|vcf|webmanifest)$`)
 	// Whoever calls a webhook has no account, and is told by a signature that a scan does not follow.
 	webhook  = phrases(`webhook hook notify ipn bot inbound incoming`)
 	declared = phrases(`public anonymous anon guest`)
@@ -101,8 +101,8 @@ var (
 
 	machineCredential = phrases(`key token secret signature hmac`)
 	// A mount is a segment that names no resource.
-	mount        = regexp.MustCompile(`(?i)^(?:api|rest|app|web|v\d[\w.]*|\{\})$`)
-	placeholders = regexp.MustCompile(`\{[^}]*\}`)
+	mount        = lazyregexp.New(`(?i)^(?:api|rest|app|web|v\d[\w.]*|\{\})$`)
+	placeholders = lazyregexp.New(`\{[^}]*\}`)
 )
 
 // A routeName is the words of a route.
@@ -118,10 +118,10 @@ type routeName struct {
 
 func nameOf(route string) (n routeName) {
 	for segment := range strings.SplitSeq(route, "/") {
-		if words := spelling.Words(placeholders.ReplaceAllString(segment, " ")); len(words) > 0 && !mount.MatchString(segment) {
+		if words := spelling.Words(placeholders().ReplaceAllString(segment, " ")); len(words) > 0 && !mount().MatchString(segment) {
 			n.all, n.last, n.ending, n.named = append(n.all, words...), words, slices.Concat(n.last, words), n.named+1
 		}
-		for _, placeholder := range placeholders.FindAllString(segment, -1) {
+		for _, placeholder := range placeholders().FindAllString(segment, -1) {
 			words := spelling.Words(placeholder)
 			n.parameters = append(n.parameters, words...)
 			n.addressed = n.addressed || n.named > 0 && (slices.Contains(words, "id") || slices.Contains(words, "pk") || slices.Contains(words, "uuid"))
@@ -204,7 +204,7 @@ func (n routeName) forVisitors(e *matrix.Endpoint, m meaning) bool {
 	case m.changes:
 		// A POST to a webhook delivers an event. One to the collection of webhooks adds one.
 		return e.Method == http.MethodPost && webhook.in(n.all) && !n.addressed && !changing.in(n.last) && !m.destroys && !slices.Contains(n.last, "webhooks") && !slices.Contains(n.last, "hooks")
-	case n.named == 0, staticEnding.MatchString(path.Base(e.Route)), n.named == 1 && frontPage.in(n.all) && !n.addressed:
+	case n.named == 0, staticEnding().MatchString(path.Base(e.Route)), n.named == 1 && frontPage.in(n.all) && !n.addressed:
 		return true
 	}
 	return !n.addressed && (health.in(n.all) || static.in(n.all)) || static.in(spelling.Words(e.Controller)) || shared.in(n.all) && len(n.parameters) > 0 ||

@@ -3,11 +3,11 @@ package framework
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/spelling"
 )
 
@@ -33,7 +33,7 @@ func whyNotNamed(searchType string) string {
 }
 
 var (
-	dottedName = regexp.MustCompile(`^[\pL_][\pL\pN_]*(?:\.[\pL_][\pL\pN_]*)*(?:\.\*)?$`)
+	dottedName = lazyregexp.New(`^[\pL_][\pL\pN_]*(?:\.[\pL_][\pL\pN_]*)*(?:\.\*)?$`)
 	// The analyser writes a nested class with a dot, and a constructor as "new".
 	analyserSpelling = strings.NewReplacer("$", ".", "#", ".", "<init>", "new")
 )
@@ -46,7 +46,7 @@ func fromNames(pattern string) (string, error) {
 			name = name[:end]
 		}
 		name = analyserSpelling.Replace(strings.TrimPrefix(strings.TrimSpace(name), "@"))
-		if !dottedName.MatchString(name) {
+		if !dottedName().MatchString(name) {
 			return "", nil
 		}
 		// Imports may leave any tail of the name, but a bare wildcard would match everything.

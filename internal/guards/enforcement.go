@@ -3,7 +3,6 @@ package guards
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/routes"
@@ -27,7 +27,7 @@ const (
 )
 
 // saysMissing matches the text of an answer which says that a resource does not exist.
-var saysMissing = regexp.MustCompile(`(?i)not[ _-]?found|not[ _-]?exist|n't exist|no such|unknown (\w+ )?id`)
+var saysMissing = lazyregexp.New(`(?i)not[ _-]?found|not[ _-]?exist|n't exist|no such|unknown (\w+ )?id`)
 
 // An answered is the response on some paths.
 type answered struct {
@@ -214,7 +214,7 @@ func (t *trial) answersOn(refused logic.Formula) (answers []answered) {
 func (t *trial) leakIn(denied logic.Formula, answers []answered) *matrix.Leak {
 	s := t.m.Logic
 	for _, missing := range answers {
-		if missing.Status != http.StatusNotFound && missing.Status != http.StatusGone && !saysMissing.MatchString(missing.Text) {
+		if missing.Status != http.StatusNotFound && missing.Status != http.StatusGone && !saysMissing().MatchString(missing.Text) {
 			continue
 		}
 		told := t.callersOf(s.Without(missing.when, denied))
@@ -261,11 +261,11 @@ func (t *trial) recordsDenial(u utterance, denied, served logic.Formula) bool {
 	}
 	return only(u.when) || slices.ContainsFunc(u.fields, func(f eval.Field) bool {
 		_, err := strconv.Atoi(f.Text)
-		return f.Text != "" && f.Key != "" && err != nil && saysDecision.MatchString(f.Key) && only(s.And(u.when, f.When))
+		return f.Text != "" && f.Key != "" && err != nil && saysDecision().MatchString(f.Key) && only(s.And(u.when, f.When))
 	})
 }
 
-var saysDecision = regexp.MustCompile(`(?i)allow|den[yi]|grant|decision|outcome|result|reason|authori[sz]ed`)
+var saysDecision = lazyregexp.New(`(?i)allow|den[yi]|grant|decision|outcome|result|reason|authori[sz]ed`)
 
 // decider finds the first test that turns the callers on some paths away.
 func (t *trial) decider(paths, served logic.Formula) matrix.Location {

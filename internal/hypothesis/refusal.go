@@ -5,6 +5,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/scan"
@@ -12,7 +13,7 @@ import (
 
 // notSignedIn matches how code says that it does not know the caller. A 403 or a 404 is not
 // enough, since those also answer an unknown tenant, country or version.
-var notSignedIn = pattern(`\b(401|unauthori[sz]ed|unauthenticated|not authenticated|authentication (failed|error|exception|required)|log ?in|sign ?in)\b`)
+var notSignedIn = lazyregexp.New(`\b(401|unauthori[sz]ed|unauthenticated|not authenticated|authentication (failed|error|exception|required)|log ?in|sign ?in)\b`)
 
 // corroborate says why the application's own code does not bear a hypothesis out for an endpoint, or returns "".
 // A value may be looked up without standing for anyone, so the test that turns callers away must say that it does.
@@ -55,7 +56,7 @@ func refusalAt(nodes []*ir.Node, line int32) bool {
 	return false
 }
 
-var refusal = pattern(`\b([45]\d\d|forbidden|denied|not found|bad request)\b`)
+var refusal = lazyregexp.New(`\b([45]\d\d|forbidden|denied|not found|bad request)\b`)
 
 func refuses(n *ir.Node) bool {
 	return n.Holds(func(n *ir.Node) bool { return n.Op == ir.Throw || refusal().MatchString(words(n.Text)) })
@@ -72,4 +73,4 @@ func saysNotSignedIn(n *ir.Node) bool {
 }
 
 // signInAddress matches the path or the name of a sign-in page, and no sentence.
-var signInAddress = pattern(`(?i)^[\w/:.-]*(log|sign)[_-]?in[\w/?=&.-]*$`)
+var signInAddress = lazyregexp.New(`(?i)^[\w/:.-]*(log|sign)[_-]?in[\w/?=&.-]*$`)

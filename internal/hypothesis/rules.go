@@ -5,11 +5,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/framework"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/spelling"
@@ -18,27 +18,23 @@ import (
 // This file says what evidence a hypothesis needs. Nothing can show what a library does,
 // so the name that its authors gave it must say the same as the model.
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 var (
-	symbol    = pattern(`^[\pL\pN_@$][\pL\pN_@$./:~-]{0,199}$`)
-	fieldName = pattern(`^[\pL\pN_][\pL\pN_.:-]{0,79}$`)
+	symbol    = lazyregexp.New(`^[\pL\pN_@$][\pL\pN_@$./:~-]{0,199}$`)
+	fieldName = lazyregexp.New(`^[\pL\pN_][\pL\pN_.:-]{0,79}$`)
 	// formField matches what a caller sends in order to get a credential, and issuing where that may be done.
-	formField = pattern(`(?i)^(user|user_?name|name|login|e?mail|phone|pass|pass_?word|passwd|pwd|code|otp|pin|id)$`)
-	issuing   = pattern(`(?i)/(tokens?|sessions?|auth|authenticate|register|sign[_-]?up)/?$`)
-	signIn    = pattern(`(?i)/(log|sign)[_-]?in/?$`)
+	formField = lazyregexp.New(`(?i)^(user|user_?name|name|login|e?mail|phone|pass|pass_?word|passwd|pwd|code|otp|pin|id)$`)
+	issuing   = lazyregexp.New(`(?i)/(tokens?|sessions?|auth|authenticate|register|sign[_-]?up)/?$`)
+	signIn    = lazyregexp.New(`(?i)/(log|sign)[_-]?in/?$`)
 
 	// These match words as words writes them.
-	demanding = pattern(`\b(requires?|required|protect|protected|ensure|enforce|only|restrict|restricted|guard|must|assert|demand|needs?|allowed|accepted|secured|authori[sz]ed?|authenticated|check|has|is)\b`)
-	asking    = pattern(`\b(is|has|can|may|check|allowed|allows?|permitted|authori[sz]ed?|authenticated|enforce|in)\b`)
-	naming    = pattern(`\b(user|identity|principal|account|member|subject|claims|caller)\b`)
-	ofCallers = pattern(`\b(o?auth[nz02]?|authenticat\w+|authori[sz]\w+|log(ged)? ?in|sign(ed)? ?in|roles?|perms?|permissions?|(super)?(admin|user)s?|staff|members?|scopes?|jwt|bearer|api key|privileges?|oidc|sso|saml|acl|rbac|identity|principal)\b`)
-	lenient   = pattern(`\b(optional|optionally|maybe|try|soft|not|no|non|anonymous|guest|public|default|agent|csrf|captcha|rate|quota|log|logs|audit|track)\b`)
-	ofRoles   = pattern(`\b(roles?|groups?)\b`)
-	ofRights  = pattern(`\b(perms?|permissions?|scopes?|privileges?)\b`)
-	aRole     = pattern(`\b(superadmin|superuser|admin|staff)\b`)
+	demanding = lazyregexp.New(`\b(requires?|required|protect|protected|ensure|enforce|only|restrict|restricted|guard|must|assert|demand|needs?|allowed|accepted|secured|authori[sz]ed?|authenticated|check|has|is)\b`)
+	asking    = lazyregexp.New(`\b(is|has|can|may|check|allowed|allows?|permitted|authori[sz]ed?|authenticated|enforce|in)\b`)
+	naming    = lazyregexp.New(`\b(user|identity|principal|account|member|subject|claims|caller)\b`)
+	ofCallers = lazyregexp.New(`\b(o?auth[nz02]?|authenticat\w+|authori[sz]\w+|log(ged)? ?in|sign(ed)? ?in|roles?|perms?|permissions?|(super)?(admin|user)s?|staff|members?|scopes?|jwt|bearer|api key|privileges?|oidc|sso|saml|acl|rbac|identity|principal)\b`)
+	lenient   = lazyregexp.New(`\b(optional|optionally|maybe|try|soft|not|no|non|anonymous|guest|public|default|agent|csrf|captcha|rate|quota|log|logs|audit|track)\b`)
+	ofRoles   = lazyregexp.New(`\b(roles?|groups?)\b`)
+	ofRights  = lazyregexp.New(`\b(perms?|permissions?|scopes?|privileges?)\b`)
+	aRole     = lazyregexp.New(`\b(superadmin|superuser|admin|staff)\b`)
 )
 
 // words writes a name as lower-case words with spaces between them.

@@ -7,18 +7,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 var (
-	notInVariable = regexp.MustCompile(`[^A-Za-z0-9]+`)
-	safeBare      = regexp.MustCompile(`^[\w./:@=+-]+$`)
-	safeInDouble  = regexp.MustCompile(`^[\w ./:;@=+-]*$`)
+	notInVariable = lazyregexp.New(`[^A-Za-z0-9]+`)
+	safeBare      = lazyregexp.New(`^[\w./:@=+-]+$`)
+	safeInDouble  = lazyregexp.New(`^[\w ./:;@=+-]*$`)
 )
 
 // quote makes any text one word of a POSIX shell.
 func quote(text string) string {
-	if safeBare.MatchString(text) {
+	if safeBare().MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
@@ -26,7 +27,7 @@ func quote(text string) string {
 
 // withVariable is one word: some text, and then the value of a variable.
 func withVariable(text, variable string) string {
-	if safeInDouble.MatchString(text) {
+	if safeInDouble().MatchString(text) {
 		return `"` + text + "${" + variable + `}"`
 	}
 	return quote(text) + `"${` + variable + `}"`
@@ -67,7 +68,7 @@ func (s *Session) Curl(method, path string, payload remote.Payload) string {
 
 func (s *Session) curlCredentials(method string) []string {
 	named := func(what string) string {
-		return "WHOCAN_" + strings.ToUpper(notInVariable.ReplaceAllString(s.Name+"_"+what, "_"))
+		return "WHOCAN_" + strings.ToUpper(notInVariable().ReplaceAllString(s.Name+"_"+what, "_"))
 	}
 	var words []string
 	add := func(name, prefix, variable string) {

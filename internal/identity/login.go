@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/remote"
 )
 
@@ -103,10 +104,10 @@ func (s *Session) takeToken(first, last *remote.Response) error {
 }
 
 var (
-	csrfName      = regexp.MustCompile(`(?i)csrf|xsrf`)
-	csrfFieldName = regexp.MustCompile(`(?i)csrf|xsrf|token`)
+	csrfName      = lazyregexp.New(`(?i)csrf|xsrf`)
+	csrfFieldName = lazyregexp.New(`(?i)csrf|xsrf|token`)
 	// Some meta elements give the name of the token's field or header, and not the token.
-	csrfMetaName = regexp.MustCompile(`(?i)^[-_]?[cx]srf[-_]?(token)?$`)
+	csrfMetaName = lazyregexp.New(`(?i)^[-_]?[cx]srf[-_]?(token)?$`)
 )
 
 // fetchCSRF gets a token, if the identity needs one. It returns the hidden fields of the page's sign-in form.
@@ -142,15 +143,15 @@ func (s *Session) readCSRF(answer *remote.Response) bool {
 		token, _ = remote.Field(answer.JSON(), c.json)
 	}
 	for _, form := range page.Forms {
-		token = cmp.Or(token, form.Hidden.Get(find(form.Hidden, c.field, csrfName)))
+		token = cmp.Or(token, form.Hidden.Get(find(form.Hidden, c.field, csrfName())))
 	}
-	token = cmp.Or(token, page.Meta[find(page.Meta, c.field, csrfMetaName)])
+	token = cmp.Or(token, page.Meta[find(page.Meta, c.field, csrfMetaName())])
 	for _, form := range page.Forms {
-		token = cmp.Or(token, form.Hidden.Get(find(form.Hidden, c.field, csrfFieldName)))
+		token = cmp.Or(token, form.Hidden.Get(find(form.Hidden, c.field, csrfFieldName())))
 	}
 	if cookie == "" && c.json == "" {
 		// A cookie is for scripts to send back if its name says token; otherwise it is the secret behind the token.
-		if cookie = cmp.Or(find(s.jar, c.field, nil), find(s.jar, "", csrfName)); token != "" && !strings.Contains(strings.ToLower(cookie), "token") {
+		if cookie = cmp.Or(find(s.jar, c.field, nil), find(s.jar, "", csrfName())); token != "" && !strings.Contains(strings.ToLower(cookie), "token") {
 			cookie = ""
 		}
 	}

@@ -7,15 +7,16 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // errorCode matches what may be quoted of a token endpoint's refusal.
-var errorCode = regexp.MustCompile(`^(invalid|unauthorized|unsupported|access)_[a-z_]{1,20}$`)
+var errorCode = lazyregexp.New(`^(invalid|unauthorized|unsupported|access)_[a-z_]{1,20}$`)
 
 // fetchToken uses the latest refresh token if there is one, and otherwise the file's grant.
 func (s *Session) fetchToken(ctx context.Context) error {
@@ -47,7 +48,7 @@ func (s *Session) fetchToken(ctx context.Context) error {
 		token, err = request(url.Values{})
 	}
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		return fmt.Errorf("the token endpoint answered %d (%s)", refusal.Response.StatusCode, cmp.Or(errorCode.FindString(refusal.ErrorCode), "no error code"))
+		return fmt.Errorf("the token endpoint answered %d (%s)", refusal.Response.StatusCode, cmp.Or(errorCode().FindString(refusal.ErrorCode), "no error code"))
 	}
 	if cause, ok := errors.AsType[*url.Error](err); ok {
 		return fmt.Errorf("the token endpoint: %w", s.client.Explain(cause.Err))

@@ -3,11 +3,11 @@ package identity
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/document"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/policy"
 )
@@ -126,16 +126,16 @@ func (r *reader) identity(n *document.Node, common Identity) *Identity {
 	return id
 }
 
-var variable = regexp.MustCompile(`\$?\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
+var variable = lazyregexp.New(`\$?\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
 
 // expand fills in ${NAME} and ${NAME:-default}; $${ stands for ${. The value of a
 // variable is a secret if it is part of a credential, or if its name suggests one.
 func (r *reader) expand(n *document.Node, credential bool) string {
-	return variable.ReplaceAllStringFunc(n.Text, func(reference string) string {
+	return variable().ReplaceAllStringFunc(n.Text, func(reference string) string {
 		if strings.HasPrefix(reference, "$$") {
 			return reference[1:]
 		}
-		m := variable.FindStringSubmatch(reference)
+		m := variable().FindStringSubmatch(reference)
 		// A secret that was read from a file often keeps its line end.
 		value := cmp.Or(strings.TrimRight(r.getenv(m[1]), "\r\n"), strings.TrimPrefix(m[2], ":-"))
 		if value == "" && m[2] == "" {
@@ -200,12 +200,12 @@ func (r *reader) patterns(n *document.Node, what string) []policy.Pattern {
 	return patterns
 }
 
-var methodFirst = regexp.MustCompile(`^([A-Za-z]+)(?:\s*:\s*|\s+)(/.*)$`)
+var methodFirst = lazyregexp.New(`^([A-Za-z]+)(?:\s*:\s*|\s+)(/.*)$`)
 
 // call reads "POST /login?next=1". A path that stands alone has the usual method.
 func (r *reader) call(n *document.Node, usual string) Call {
 	method, path := usual, r.text(n, "a request")
-	if m := methodFirst.FindStringSubmatch(path); m != nil {
+	if m := methodFirst().FindStringSubmatch(path); m != nil {
 		method, path = strings.ToUpper(m[1]), m[2]
 	}
 	u, err := url.Parse(path)

@@ -4,25 +4,25 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/whocan-dev/whocan/internal/document"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/remote"
 )
 
 // showable matches a credential whose spelling in the file gives nothing away.
-var showable = regexp.MustCompile(`^((?i:bearer|basic|token|jwt|apikey) |[\w.-]+=)?\$\{([A-Za-z_]\w*)\}$`)
+var showable = lazyregexp.New(`^((?i:bearer|basic|token|jwt|apikey) |[\w.-]+=)?\$\{([A-Za-z_]\w*)\}$`)
 
 func (r *reader) secret(n *document.Node, what string) secret {
 	if r.Text(n, what) == "" {
 		return secret{}
 	}
 	s := secret{value: r.expand(n, true)}
-	if m := showable.FindStringSubmatch(strings.TrimSpace(n.Text)); m != nil {
+	if m := showable().FindStringSubmatch(strings.TrimSpace(n.Text)); m != nil {
 		s.prefix, s.variable = m[1], m[2]
 	}
 	r.file.Secrets.Add(s.value)
@@ -77,7 +77,7 @@ func (r *reader) basic(n *document.Node) *basic {
 		return nil
 	}
 	b := &basic{username: secret{value: r.text(fields["username"], "username")}, password: r.secret(fields["password"], "password")}
-	if m := showable.FindStringSubmatch(fields["username"].Text); m != nil {
+	if m := showable().FindStringSubmatch(fields["username"].Text); m != nil {
 		b.username.prefix, b.username.variable = m[1], m[2]
 	}
 	return b

@@ -9,6 +9,7 @@ import (
 
 	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/scan"
 )
 
@@ -18,11 +19,11 @@ func isSource(name string) bool {
 
 // Each of these matches a comment as its last group. The other alternatives pass over strings.
 var (
-	slashComment = pattern(`(?s)"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|(//[^\n]*|/\*.*?(?:\*/|$))`)
-	hashComment  = pattern(`(?m)((?:^[ \t]*[;!]|(?:^|[ \t])#).*)`)
-	xmlComment   = pattern(`(?s)(<!--.*?(?:-->|$))`)
+	slashComment = lazyregexp.New(`(?s)"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|(//[^\n]*|/\*.*?(?:\*/|$))`)
+	hashComment  = lazyregexp.New(`(?m)((?:^[ \t]*[;!]|(?:^|[ \t])#).*)`)
+	xmlComment   = lazyregexp.New(`(?s)(<!--.*?(?:-->|$))`)
 	// anyComment is for a fragment whose language and line ends are not known.
-	anyComment = pattern(`(?s)"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|((?:[\s(,]//|\s#\s).*|[^\w/*]/\*.*?(?:\*/|$))`)
+	anyComment = lazyregexp.New(`(?s)"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|((?:[\s(,]//|\s#\s).*|[^\w/*]/\*.*?(?:\*/|$))`)
 )
 
 // withoutComments keeps every line where it is. It refuses a file whose comments it cannot tell, or that is all prose.

@@ -7,32 +7,27 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/source"
 )
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 var (
-	secretName = pattern(`(?i)^\.?env($|[._-].*)|\.env(\.|$)|^id_(rsa|dsa|ecdsa|ed25519)|^(credentials?|secrets?|htpasswd|kubeconfig|authorized_keys|secret[_-]?key)$|` +
+	secretName = lazyregexp.New(`(?i)^\.?env($|[._-].*)|\.env(\.|$)|^id_(rsa|dsa|ecdsa|ed25519)|^(credentials?|secrets?|htpasswd|kubeconfig|authorized_keys|secret[_-]?key)$|` +
 		`\.(pem|key|p8|p12|pfx|jks|jceks|keystore|keytab|ppk|der|asc|gpg|pgp|jwks?|kdbx|secrets?|tfstate|tfvars)(\.|$)`)
 	// secretData matches what holds secrets if it is data, and may well hold guards if it is code.
-	secretData = pattern(`(?i)secret|credential|private[_.-]?key|service[_.-]?account|(^|[/_.-])(keys?|jwks?)([/_.-]|$)`)
-	privateKey = pattern(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(-----END |$)`)
-	keyText    = pattern(`[A-Za-z0-9+/=]{12,}`)
+	secretData = lazyregexp.New(`(?i)secret|credential|private[_.-]?key|service[_.-]?account|(^|[/_.-])(keys?|jwks?)([/_.-]|$)`)
+	privateKey = lazyregexp.New(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(-----END |$)`)
+	keyText    = lazyregexp.New(`[A-Za-z0-9+/=]{12,}`)
 	// secretSetting and secretElement match up to the value of a setting that is a password or a key.
 	// A bracket opens a group of settings, unless it names the encoding of the password that follows.
-	secretSetting = pattern(`(?i)((?:password|passwd|pwd|secret|token|key|credentials?)["']?[ \t]*[:=][ \t]*)(?:"[^"\n]*"|(?:[^\s{\[]|\{\w+\})[^\n]*)`)
-	secretElement = pattern(`(?i)(<[\w.:-]*(?:password|passwd|secret|token|key)>|(?:password|passwd|secret|token|key)"\s+value=")[^<"\n]+`)
+	secretSetting = lazyregexp.New(`(?i)((?:password|passwd|pwd|secret|token|key|credentials?)["']?[ \t]*[:=][ \t]*)(?:"[^"\n]*"|(?:[^\s{\[]|\{\w+\})[^\n]*)`)
+	secretElement = lazyregexp.New(`(?i)(<[\w.:-]*(?:password|passwd|secret|token|key)>|(?:password|passwd|secret|token|key)"\s+value=")[^<"\n]+`)
 	// secretConstant is narrower, since code also keeps the names of headers in such constants.
-	secretConstant = pattern(`(?i)((?:password|secret|(?:secret|private|signing|api)_?key)["']?[ \t]*(?:=>|:?[:=])[ \t]*)(?:"[^"\\\n]{8,}"|'[^'\\\n]{8,}')`)
-	urlPassword    = pattern(`(://[^\s:/@"']*:)[^\s/@"']+@`)
+	secretConstant = lazyregexp.New(`(?i)((?:password|secret|(?:secret|private|signing|api)_?key)["']?[ \t]*(?:=>|:?[:=])[ \t]*)(?:"[^"\\\n]{8,}"|'[^'\\\n]{8,}')`)
+	urlPassword    = lazyregexp.New(`(://[^\s:/@"']*:)[^\s/@"']+@`)
 )
 
 const redacted = "[redacted]"

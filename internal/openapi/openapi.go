@@ -10,13 +10,13 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 
 	yamltext "github.com/whocan-dev/whocan/internal/document"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 )
@@ -32,7 +32,7 @@ type Operation struct {
 }
 
 var (
-	header  = regexp.MustCompile(`(?m)(?:^|[{,])\s*["']?(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
+	header  = lazyregexp.New(`(?m)(?:^|[{,])\s*["']?(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
 	methods = []string{"get", "put", "post", "delete", "patch", "head", "options", "trace"}
 )
 
@@ -66,7 +66,7 @@ func Read(files *program.Files, paths []string) []Operation {
 
 // isDescription spares most files the regular expression, which is slow.
 func isDescription(text []byte) bool {
-	return (bytes.Contains(text, []byte("openapi")) || bytes.Contains(text, []byte("swagger"))) && bytes.Contains(text, []byte("paths")) && header.Match(text)
+	return (bytes.Contains(text, []byte("openapi")) || bytes.Contains(text, []byte("swagger"))) && bytes.Contains(text, []byte("paths")) && header().Match(text)
 }
 
 type reader struct {

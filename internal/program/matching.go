@@ -5,8 +5,9 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // Mentioning returns a test of whether a text holds any of the words.
@@ -53,7 +54,7 @@ func matchingOne(pattern *syntax.Regexp) func(text []byte) bool {
 	if words != nil {
 		source = `\A[^\n]*?(?:` + source + `)`
 	}
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+	compiled := lazyregexp.New(source)
 	return func(text []byte) bool {
 		return holdsWordsOf(pattern, text) && (words == nil && compiled().Match(text) || slices.ContainsFunc(words, func(word string) bool {
 			return matchesLineWith(compiled(), []byte(word), text)

@@ -11,13 +11,14 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 const (
@@ -136,9 +137,7 @@ func (j *Joern) send(ctx context.Context, scala string, limit time.Duration) (st
 	return ansi.Strip(*reply.Stdout), nil
 }
 
-var echoed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?ms)^(?:val )?res\d+: (?:String|Int|Boolean) =\s*(.*)`)
-})
+var echoed = lazyregexp.New(`(?ms)^(?:val )?res\d+: (?:String|Int|Boolean) =\s*(.*)`)
 
 func readEcho(echo, ending string) (*Result, bool) {
 	found := echoed().FindStringSubmatch(echo)

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/policy"
 )
 
@@ -42,20 +42,20 @@ func oneLine(text string) string {
 }
 
 var (
-	plainName     = regexp.MustCompile(`^[A-Za-z_][\w.-]*$`)
-	plainEndpoint = regexp.MustCompile(`^[A-Z]+ [\w/{}*.~%@-]+$`)
-	yamlWord      = regexp.MustCompile(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
+	plainName     = lazyregexp.New(`^[A-Za-z_][\w.-]*$`)
+	plainEndpoint = lazyregexp.New(`^[A-Z]+ [\w/{}*.~%@-]+$`)
+	yamlWord      = lazyregexp.New(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
 )
 
 func name(text string) string {
-	if plainName.MatchString(text) && !yamlWord.MatchString(text) {
+	if plainName().MatchString(text) && !yamlWord().MatchString(text) {
 		return text
 	}
 	return strconv.Quote(text)
 }
 
 func endpoint(p policy.Pattern) string {
-	if plainEndpoint.MatchString(p.String()) {
+	if plainEndpoint().MatchString(p.String()) {
 		return p.String()
 	}
 	return strconv.Quote(p.String())

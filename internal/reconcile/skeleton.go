@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/policy"
 )
@@ -27,8 +27,8 @@ const skeletonHelp = `    # Or sign in by one of:
     # oauth2: {token_url: "${TOKEN_URL}", client_id: member, client_secret: "${MEMBER_SECRET}"}`
 
 var (
-	notInVariable = regexp.MustCompile(`[^A-Za-z0-9]+`)
-	aboutCaller   = regexp.MustCompile(`(?i)/(me|self|whoami|account|profile|session|current[-_/]?user)/?$`)
+	notInVariable = lazyregexp.New(`[^A-Za-z0-9]+`)
+	aboutCaller   = lazyregexp.New(`(?i)/(me|self|whoami|account|profile|session|current[-_/]?user)/?$`)
 )
 
 // Skeleton writes an identities file with two plain members, so that each can ask for the
@@ -41,7 +41,7 @@ func Skeleton(endpoints []matrix.Endpoint) string {
 	s.WriteString(skeletonHeader)
 	taken := map[string]bool{"anonymous": true}
 	identity := func(label string, roles, permissions []string) {
-		label = strings.Trim(strings.ToLower(notInVariable.ReplaceAllString(label, "_")), "_")
+		label = strings.Trim(strings.ToLower(notInVariable().ReplaceAllString(label, "_")), "_")
 		for base, n := label, 2; taken[label] || label == "" || label[0] <= '9'; n++ {
 			label = fmt.Sprintf("caller_%s%d", base, n)
 		}
@@ -88,7 +88,7 @@ skip: []
 func checkFor(entries []*entry) string {
 	for _, e := range entries {
 		reads := e.pattern.Method == http.MethodGet || e.pattern.Method == policy.AnyMethod
-		if reads && kindFor(e.admits) == policy.KindAuthenticated && len(e.pattern.Params()) == 0 && aboutCaller.MatchString(e.pattern.Route) {
+		if reads && kindFor(e.admits) == policy.KindAuthenticated && len(e.pattern.Params()) == 0 && aboutCaller().MatchString(e.pattern.Route) {
 			check := e.pattern
 			check.Method = "GET"
 			return endpoint(check)

@@ -8,13 +8,14 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // A Response is the target's answer, with as much of its body as was read.
@@ -196,24 +197,24 @@ func (r *Response) Texts() []string {
 }
 
 var (
-	signInPath  = regexp.MustCompile(`(?i)/([\w-]*[-_])?(log|sign)[-_]?(in|on)(\.\w+)?/?(;.*)?$|/sessions?/new/?$`)
-	signInWords = regexp.MustCompile(`(?i)\b(log|sign)[- ]?(in|on)\b`)
-	password    = regexp.MustCompile(`(?i)type\s*=\s*["']?password`)
+	signInPath  = lazyregexp.New(`(?i)/([\w-]*[-_])?(log|sign)[-_]?(in|on)(\.\w+)?/?(;.*)?$|/sessions?/new/?$`)
+	signInWords = lazyregexp.New(`(?i)\b(log|sign)[- ]?(in|on)\b`)
+	password    = lazyregexp.New(`(?i)type\s*=\s*["']?password`)
 )
 
 // NamesSignIn reports whether a path ends in one of the usual names for signing in.
-func NamesSignIn(path string) bool { return signInPath.MatchString(path) }
+func NamesSignIn(path string) bool { return signInPath().MatchString(path) }
 
 // AsksToSignIn reports whether the answer is a page with a sign-in form: one that takes
 // a single password, and whose address, button or heading says what it is for.
 func (r *Response) AsksToSignIn() bool {
-	if !r.IsHTML() || !password.Match(r.Body) {
+	if !r.IsHTML() || !password().Match(r.Body) {
 		return false
 	}
 	page := r.Page()
 	return slices.ContainsFunc(page.Forms, func(f Form) bool {
 		action, _, _ := strings.Cut(f.Action, "?")
-		return f.Passwords == 1 && (NamesSignIn("/"+action) || signInWords.MatchString(cmp.Or(f.Buttons, page.Headings)) ||
-			action == "" && signInWords.MatchString(page.Headings))
+		return f.Passwords == 1 && (NamesSignIn("/"+action) || signInWords().MatchString(cmp.Or(f.Buttons, page.Headings)) ||
+			action == "" && signInWords().MatchString(page.Headings))
 	})
 }

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // Redacted takes the place of a secret.
@@ -17,10 +18,10 @@ const Redacted = "REDACTED"
 // A password such as "admin" is also a word in many an honest path.
 const shortSecret = 8
 
-var secretName = regexp.MustCompile(`(?i)pass(w|phrase|code|$|[^a-z])|pwd|secret|token|credential|authorization|cookie|session|signature|csrf|xsrf|jwt|(api|access|private)[-_]?key|(^|[-_])(key|auth|sig|otp|pin|sid)$`)
+var secretName = lazyregexp.New(`(?i)pass(w|phrase|code|$|[^a-z])|pwd|secret|token|credential|authorization|cookie|session|signature|csrf|xsrf|jwt|(api|access|private)[-_]?key|(^|[-_])(key|auth|sig|otp|pin|sid)$`)
 
 // NamesSecret reports whether the name of a field or a variable suggests that its value is a secret.
-func NamesSecret(name string) bool { return secretName.MatchString(name) }
+func NamesSecret(name string) bool { return secretName().MatchString(name) }
 
 // Secrets are the values that must appear in no output. They are safe for concurrent use.
 type Secrets struct {
@@ -61,7 +62,7 @@ func (s *Secrets) Hide(text string) string {
 	return s.replacer.Replace(text)
 }
 
-var assignment = regexp.MustCompile(`([\w-]+)("?\s*[:=>]\s*"?)([^\s"&<,]+)`)
+var assignment = lazyregexp.New(`([\w-]+)("?\s*[:=>]\s*"?)([^\s"&<,]+)`)
 
 // HideField is Hide for the value of a field, and also hides one that only its name gives away.
 // A text without a name is a whole body, whose fields are looked for.
@@ -70,8 +71,8 @@ func (s *Secrets) HideField(name, text string) string {
 		return Redacted
 	}
 	if name == "" {
-		text = assignment.ReplaceAllStringFunc(text, func(field string) string {
-			m := assignment.FindStringSubmatch(field)
+		text = assignment().ReplaceAllStringFunc(text, func(field string) string {
+			m := assignment().FindStringSubmatch(field)
 			return m[1] + m[2] + s.HideField(m[1], m[3])
 		})
 	}

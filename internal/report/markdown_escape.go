@@ -1,8 +1,9 @@
 package report
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // markdownMarks escapes what starts markup within a line. A bar is an entity, so that it reads the same in a table and outside one.
@@ -14,17 +15,17 @@ var markdownMarks = strings.NewReplacer(
 var (
 	// liveWord finds what a code host acts on even when it is escaped: a mention, an address,
 	// a reference to an issue, an emoji or mathematics. Only a code span keeps those inert.
-	liveWord = regexp.MustCompile(`(?i)[@$]|://|www\.|(?:[#!%&]|\bgh-)\d|:[\w+-]+:`)
+	liveWord = lazyregexp.New(`(?i)[@$]|://|www\.|(?:[#!%&]|\bgh-)\d|:[\w+-]+:`)
 	// blockMark finds what starts a list, a rule or a slash command at the start of a line.
-	blockMark = regexp.MustCompile(`^(\d*)([-+=/.)])`)
-	backticks = regexp.MustCompile("`+")
+	blockMark = lazyregexp.New(`^(\d*)([-+=/.)])`)
+	backticks = lazyregexp.New("`+")
 )
 
 // markdownText writes text so that it renders as itself, anywhere in a line. Runs of spaces become one.
 func markdownText(text string) string {
 	words := strings.Fields(Clean(text))
 	for i, word := range words {
-		if liveWord.MatchString(word) {
+		if liveWord().MatchString(word) {
 			// The punctuation of the sentence stays outside the span.
 			core := strings.TrimRight(word, ".,;")
 			words[i] = markdownCode(core) + word[len(core):]
@@ -32,7 +33,7 @@ func markdownText(text string) string {
 			words[i] = markdownMarks.Replace(word)
 		}
 	}
-	return blockMark.ReplaceAllString(strings.Join(words, " "), `$1\$2`)
+	return blockMark().ReplaceAllString(strings.Join(words, " "), `$1\$2`)
 }
 
 // markdownCode writes text as a code span, or nothing if it is blank. Use it for routes, names and paths.
@@ -45,7 +46,7 @@ func markdownCode(text string) string {
 		return ""
 	}
 	fence := "`"
-	for _, run := range backticks.FindAllString(text, -1) {
+	for _, run := range backticks().FindAllString(text, -1) {
 		if len(run) >= len(fence) {
 			fence = run + "`"
 		}

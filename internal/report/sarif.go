@@ -5,8 +5,9 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // The most that code scanning takes: results in one run, and characters in a rule's description.
@@ -77,12 +78,12 @@ func (r sarifRule) object() object {
 var (
 	sarifBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
 	// Only the braces that would read as a placeholder are doubled, since many readers show {{id}} as it stands.
-	sarifPlaceholder = regexp.MustCompile(`\{\d+\}`)
+	sarifPlaceholder = lazyregexp.New(`\{\d+\}`)
 )
 
 // sarifEscape keeps text from making a link or a placeholder.
 func sarifEscape(text string) string {
-	return sarifPlaceholder.ReplaceAllString(sarifBrackets.Replace(Clean(text)), "{$0}")
+	return sarifPlaceholder().ReplaceAllString(sarifBrackets.Replace(Clean(text)), "{$0}")
 }
 
 func sarifMessage(text string) object { return object{"text": sarifEscape(text)} }

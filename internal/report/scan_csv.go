@@ -4,20 +4,20 @@ import (
 	"bytes"
 	"encoding/csv"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/whocan-dev/whocan/internal/assess"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // formulaStart finds what a spreadsheet would run: at the start of a cell, or after a
 // semicolon, where a spreadsheet starts a new cell in countries with a decimal comma.
-var formulaStart = regexp.MustCompile(`(^|;)([\s\pZ"]*[-=+@－＝＋＠])`)
+var formulaStart = lazyregexp.New(`(^|;)([\s\pZ"]*[-=+@－＝＋＠])`)
 
-func csvCell(text string) string { return formulaStart.ReplaceAllString(Clean(text), "$1'$2") }
+func csvCell(text string) string { return formulaStart().ReplaceAllString(Clean(text), "$1'$2") }
 
 // scanCSV has a row for each endpoint, with fixed columns and then one for each role.
 func scanCSV(w io.Writer, s *Scan, _ Display) error {

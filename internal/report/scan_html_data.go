@@ -3,13 +3,13 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/access"
 	"github.com/whocan-dev/whocan/internal/assess"
 	"github.com/whocan-dev/whocan/internal/findings"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
@@ -225,11 +225,11 @@ func (d *htmlData) verdict(e *matrix.Endpoint) int {
 }
 
 // grantName finds a role or permission whose name is one word.
-var grantName = regexp.MustCompile(`\b(?:role|permission)\([^\s()]+\)`)
+var grantName = lazyregexp.New(`\b(?:role|permission)\([^\s()]+\)`)
 
 // compact is r.Brief for a narrow column: "ADMIN or VET". A name that would read as a word of the algebra keeps its wrapping.
 func compact(r access.Requirement) string {
-	return grantName.ReplaceAllStringFunc(r.Brief(), func(grant string) string {
+	return grantName().ReplaceAllStringFunc(r.Brief(), func(grant string) string {
 		_, name, _ := strings.Cut(grant[:len(grant)-1], "(")
 		if word := strings.ToLower(name); len(assess.LevelsNamed(word)) > 0 || slices.Contains([]string{"and", "or", "deny", assess.Anonymous}, word) {
 			return grant

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/access"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
@@ -25,9 +25,9 @@ var (
 	anyMethods     = []string{"GET", "POST", "PUT", "PATCH", "DELETE"}
 	openAPIMethods = slices.Concat(anyMethods, []string{"HEAD", "OPTIONS", "TRACE"})
 
-	routeVariable = regexp.MustCompile(`\{[^{}/]*\}`)
-	notInName     = regexp.MustCompile(`[^\pL\pN_.-]+`)
-	notInID       = regexp.MustCompile(`[^a-z0-9]+`)
+	routeVariable = lazyregexp.New(`\{[^{}/]*\}`)
+	notInName     = lazyregexp.New(`[^\pL\pN_.-]+`)
+	notInID       = lazyregexp.New(`[^a-z0-9]+`)
 	pathLiteral   = strings.NewReplacer("{", "%7B", "}", "%7D", "?", "%3F", "#", "%23", " ", "%20")
 )
 
@@ -51,7 +51,7 @@ func scanOpenAPI(w io.Writer, s *Scan, _ Display) error {
 				continue
 			}
 			operation := s.openAPIOperation(rows)
-			operation["operationId"] = unused(ids, strings.Trim(notInID.ReplaceAllString(strings.ToLower(method+"_"+p.template), "_"), "_"))
+			operation["operationId"] = unused(ids, strings.Trim(notInID().ReplaceAllString(strings.ToLower(method+"_"+p.template), "_"), "_"))
 			if tag := Clean(rows[0].Controller); tag != "" {
 				operation["tags"], tags[tag] = []string{tag}, true
 			}
@@ -113,7 +113,7 @@ func openAPIPaths(endpoints []matrix.Endpoint) []*openAPIPath {
 	byShape := map[string]*openAPIPath{}
 	for i := range endpoints {
 		p := newOpenAPIPath(endpoints[i].Route)
-		shape := routeVariable.ReplaceAllString(p.template, "{}")
+		shape := routeVariable().ReplaceAllString(p.template, "{}")
 		if byShape[shape] == nil {
 			byShape[shape], paths = p, append(paths, p)
 		}
@@ -126,9 +126,9 @@ func openAPIPaths(endpoints []matrix.Endpoint) []*openAPIPath {
 func newOpenAPIPath(route string) *openAPIPath {
 	route = "/" + strings.TrimPrefix(Clean(route), "/")
 	p, names, done := &openAPIPath{}, map[string]bool{}, 0
-	for _, span := range routeVariable.FindAllStringIndex(route, -1) {
+	for _, span := range routeVariable().FindAllStringIndex(route, -1) {
 		written := route[span[0]+1 : span[1]-1]
-		name := unused(names, cmp.Or(notInName.ReplaceAllString(written, ""), "parameter"))
+		name := unused(names, cmp.Or(notInName().ReplaceAllString(written, ""), "parameter"))
 		parameter := object{"name": name, "in": "path", "required": true, "schema": object{"type": "string"}}
 		if strings.HasPrefix(written, "*") {
 			parameter["description"] = "The rest of the path, which may hold slashes."

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/eval"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/urlpath"
@@ -119,14 +120,14 @@ func pathOf(m *eval.Machine, a eval.Args) eval.Value {
 	return m.Text(known)
 }
 
-var converted = regexp.MustCompile(`<(?:([^>:]+):)?([^>]+)>`)
+var converted = lazyregexp.New(`<(?:([^>:]+):)?([^>]+)>`)
 
 // pathRegex is pathRegex(path, converters). It rewrites a path with <converter:name>
 // variables as a regular expression, given each converter's.
 func pathRegex(m *eval.Machine, a eval.Args) eval.Value {
 	path := m.TextOf(a.At(0))
 	regex, end := "", 0
-	for _, at := range converted.FindAllStringSubmatchIndex(path, -1) {
+	for _, at := range converted().FindAllStringSubmatchIndex(path, -1) {
 		constraint := "[^/]+"
 		if at[2] >= 0 {
 			if known, ok := m.Call(m.Builtin("get"), eval.With(a.At(1), path[at[2]:at[3]])).(string); ok {

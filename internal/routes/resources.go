@@ -1,13 +1,13 @@
 package routes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/logic"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/urlpath"
@@ -175,12 +175,12 @@ func (r *Resources) hasRoutes(class *eval.Class) bool {
 }
 
 var (
-	spacedVariable = regexp.MustCompile(`\{\s*([\w.-]+)\s*:\s*`)
+	spacedVariable = lazyregexp.New(`\{\s*([\w.-]+)\s*:\s*`)
 	// A variable's regular expression may match slashes.
-	restVariable = regexp.MustCompile(`/\{([\w.-]+):\(?\.[*+]\)?\??\s*\}$`)
+	restVariable = lazyregexp.New(`/\{([\w.-]+):\(?\.[*+]\)?\??\s*\}$`)
 )
 
 // template writes a resource's path in the syntax of urlpath. A final slash makes no difference to it.
 func template(path string) string {
-	return restVariable.ReplaceAllString(spacedVariable.ReplaceAllString(urlpath.Join(strings.TrimSuffix(path, "/")), "{$1:"), "/{*$1}")
+	return restVariable().ReplaceAllString(spacedVariable().ReplaceAllString(urlpath.Join(strings.TrimSuffix(path, "/")), "{$1:"), "/{*$1}")
 }

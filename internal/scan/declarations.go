@@ -2,17 +2,17 @@ package scan
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/frameworks"
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 )
 
 // listOfGrants matches the name of a type or file that may list roles or permissions.
-var listOfGrants = regexp.MustCompile(`(?i)(roles?|authorit(y|ies)|permissions?|privileges?|scopes?)[-_.]?(constants?|types?|enum|names?)?$`)
+var listOfGrants = lazyregexp.New(`(?i)(roles?|authorit(y|ies)|permissions?|privileges?|scopes?)[-_.]?(constants?|types?|enum|names?)?$`)
 
 // declarations finds the enumerations and classes of constants that the endpoints take their roles and permissions from.
 func (s *scanner) declarations(dir string, endpoints []matrix.Endpoint) []matrix.Declaration {
@@ -28,7 +28,7 @@ func (s *scanner) declarations(dir string, endpoints []matrix.Endpoint) []matrix
 	}
 	var found []matrix.Declaration
 	for _, file := range s.files.Under(dir) {
-		if !s.files.Loaded(file) && !listOfGrants.MatchString(strings.TrimSuffix(path.Base(file), path.Ext(file))) {
+		if !s.files.Loaded(file) && !listOfGrants().MatchString(strings.TrimSuffix(path.Base(file), path.Ext(file))) {
 			continue
 		}
 		for _, list := range constantLists(s.files.Peek(file).Body) {
@@ -73,7 +73,7 @@ type constantList struct {
 func constantLists(body []*ir.Node) []constantList {
 	var lists []constantList
 	add := func(list string, constants ...*ir.Var) {
-		if !listOfGrants.MatchString(list) {
+		if !listOfGrants().MatchString(list) {
 			return
 		}
 		if len(lists) == 0 || lists[len(lists)-1].name != list {

@@ -100,7 +100,7 @@ func (r *registeredScan) scripts(root string) []string {
 	main := r.files.Language.Protocol.Main
 	files := slices.DeleteFunc(r.files.Under(root), func(file string) bool {
 		inPackage := path.Dir(path.Dir(file)) == root && path.Base(file) == main+r.files.Language.Extension
-		return r.files.Linker() != nil || path.Dir(file) != root && !inPackage || notServed.MatchString(file)
+		return r.files.Linker() != nil || path.Dir(file) != root && !inPackage || notServed().MatchString(file)
 	})
 	files = r.files.Containing(files, func(text []byte) bool { return bytes.Contains(text, []byte(strings.Trim(main, "_"))) })
 	return files[:min(len(files), most)]
@@ -133,7 +133,7 @@ func (r *registeredScan) entries(root string) (entries []string) {
 		}
 	}
 	entries = slices.DeleteFunc(entries, func(file string) bool {
-		return notServed.MatchString(file) || examples.MatchString(file) && !slices.ContainsFunc(r.creators, examples.MatchString)
+		return notServed().MatchString(file) || examples().MatchString(file) && !slices.ContainsFunc(r.creators, examples().MatchString)
 	})
 	return entries[:min(len(entries), maxEntries)]
 }

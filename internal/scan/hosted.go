@@ -3,7 +3,6 @@ package scan
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/guards"
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/routes"
@@ -29,7 +29,7 @@ type module struct {
 
 func (s *scanner) hostedBy(d *framework.Definition) error {
 	hosted := d.Architecture.Routing.Hosted
-	marked := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed.MatchString), program.Mentioning(hosted.Mentions...))
+	marked := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed().MatchString), program.Mentioning(hosted.Mentions...))
 	if len(marked) == 0 {
 		return nil
 	}
@@ -110,7 +110,7 @@ func (s *scanner) modules() (modules []*module) {
 	return modules
 }
 
-var importedPackage = regexp.MustCompile(`(?m)^import\s+(?:static\s+)?([\w.]+)\.[\w*]`)
+var importedPackage = lazyregexp.New(`(?m)^import\s+(?:static\s+)?([\w.]+)\.[\w*]`)
 
 // addImported gives each module those whose packages it imports, since a build script may name them in ways that are not followed.
 func (s *scanner) addImported(modules []*module) {
@@ -125,7 +125,7 @@ func (s *scanner) addImported(modules []*module) {
 	for _, m := range modules {
 		for _, file := range m.own {
 			text, _ := s.files.Tree.Read(file) // A file that cannot be read is reported when it is loaded.
-			for _, match := range importedPackage.FindAllSubmatch(text, -1) {
+			for _, match := range importedPackage().FindAllSubmatch(text, -1) {
 				if used := holders[string(match[1])]; !slices.Contains(used, m) {
 					imported[m] = append(imported[m], used...)
 				}

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/source"
 )
 
 // notes matches the documents in which a project describes its security.
-var notes = regexp.MustCompile(`(?i)(^|/)(security|authori[sz]ation|authz|access[-_]control)[^/]*\.(md|markdown|rst|adoc|txt)$`)
+var notes = lazyregexp.New(`(?i)(^|/)(security|authori[sz]ation|authz|access[-_]control)[^/]*\.(md|markdown|rst|adoc|txt)$`)
 
 // Prose lists the lines of a folder's comments and security notes that match a pattern, each with its text. The notes come first.
 func Prose(dir string, pattern *regexp.Regexp) ([]matrix.Step, error) {
@@ -23,7 +24,7 @@ func Prose(dir string, pattern *regexp.Regexp) ([]matrix.Step, error) {
 	var written, commented []matrix.Step
 	for _, file := range tree.Files {
 		language := slices.IndexFunc(Languages(), func(l *lang.Language) bool { return l.Owns(file) })
-		if language < 0 && !notes.MatchString(file) {
+		if language < 0 && !notes().MatchString(file) {
 			continue
 		}
 		text, _ := tree.Read(file) // An unreadable file says nothing.

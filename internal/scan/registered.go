@@ -11,6 +11,7 @@ import (
 	"github.com/whocan-dev/whocan/internal/eval"
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/guards"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/routes"
@@ -50,8 +51,8 @@ type application struct {
 
 // Paths that hold these are no part of a service. Examples count only if there is nothing else.
 var (
-	notServed = regexp.MustCompile(`(^|/)(test|__tests__|__mocks__|e2e|spec|cypress|fixtures|mocks?|benchmarks?|testutils?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest|tests)\.\w+$`)
-	examples  = regexp.MustCompile(`(^|/)(_?examples?|samples?|demos?|docs?|docs_src|scripts|tools|hack|contrib|templates)/`)
+	notServed = lazyregexp.New(`(^|/)(test|__tests__|__mocks__|e2e|spec|cypress|fixtures|mocks?|benchmarks?|testutils?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest|tests)\.\w+$`)
+	examples  = lazyregexp.New(`(^|/)(_?examples?|samples?|demos?|docs?|docs_src|scripts|tools|hack|contrib|templates)/`)
 )
 
 func (s *scanner) registered() error {
@@ -69,14 +70,14 @@ func (s *scanner) registered() error {
 	}
 	r.makesApplication, r.makesRoutes = anyOf(r.Applications), anyOf(slices.Concat(r.Applications, r.Routers))
 	makesRoutes := program.Matching(r.makesRoutes)
-	routing := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed.MatchString), func(text []byte) bool { return makesRoutes(text) && !source.Minified(text) })
+	routing := s.files.Containing(slices.DeleteFunc(s.files.Under("."), notServed().MatchString), func(text []byte) bool { return makesRoutes(text) && !source.Minified(text) })
 	for _, file := range routing {
 		r.routing[file] = true
 	}
 	creators := s.files.Containing(routing, program.Matching(r.makesApplication))
 	s.files.Prefetch(routing...)
 	for _, withExamples := range []bool{false, true} {
-		r.creators = slices.DeleteFunc(slices.Clone(creators), func(file string) bool { return examples.MatchString(file) != withExamples })
+		r.creators = slices.DeleteFunc(slices.Clone(creators), func(file string) bool { return examples().MatchString(file) != withExamples })
 		r.leading = map[string]*leading{}
 		if err := r.startAll(); err != nil {
 			return err
@@ -158,7 +159,7 @@ func (r *registeredScan) keep(app *application) {
 // loadRouting runs the files of a run's project that may hold routes and that nothing has loaded.
 func (r *registeredScan) loadRouting(started *run) {
 	for _, file := range r.files.Under(started.root) {
-		if r.routing[file] && !slices.Contains(r.creators, file) && !examples.MatchString(file) && r.rootOf(file) == started.root {
+		if r.routing[file] && !slices.Contains(r.creators, file) && !examples().MatchString(file) && r.rootOf(file) == started.root {
 			if module := r.moduleAt(started, file); module != nil {
 				started.machine.Start(module, false)
 			}

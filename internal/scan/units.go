@@ -93,7 +93,7 @@ func (r *registeredScan) above(root string, units []unit, most int) (callers []u
 			names = append(names, name)
 		}
 	}
-	files := slices.DeleteFunc(r.files.Under(root), func(file string) bool { return len(names) == 0 || notServed.MatchString(file) })
+	files := slices.DeleteFunc(r.files.Under(root), func(file string) bool { return len(names) == 0 || notServed().MatchString(file) })
 	for _, file := range r.files.Containing(files, program.Mentioning(names...)) {
 		// A name as common as New says little unless the file also names the package or module that declares it.
 		text, _ := r.files.Tree.Read(file) // It was read a moment ago.

@@ -2,10 +2,10 @@ package scan
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/routes"
@@ -44,7 +44,7 @@ func (r *registeredScan) reportUnmounted(app *application) {
 	}
 }
 
-var spellsPath = regexp.MustCompile(`[(\[]\s*["'\x60]/`)
+var spellsPath = lazyregexp.New(`[(\[]\s*["'\x60]/`)
 
 // reportUnreached tells of the files in an application's project that look as if they held routes, but whose code never came near a router.
 func (r *registeredScan) reportUnreached(files []string) {
@@ -54,8 +54,8 @@ func (r *registeredScan) reportUnreached(files []string) {
 			reached[route.Site.File] = true
 		}
 	}
-	files = slices.DeleteFunc(r.files.Containing(files, program.Matching(spellsPath)), func(file string) bool {
-		return reached[file] || examples.MatchString(file) || slices.ContainsFunc(r.found, func(app *application) bool { return app.machine.Touched(file) })
+	files = slices.DeleteFunc(r.files.Containing(files, program.Matching(spellsPath())), func(file string) bool {
+		return reached[file] || examples().MatchString(file) || slices.ContainsFunc(r.found, func(app *application) bool { return app.machine.Touched(file) })
 	})
 	for _, d := range r.profile.Definitions {
 		routing := d.Architecture.Routing

@@ -3,7 +3,6 @@ package settings
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 	yamltext "github.com/whocan-dev/whocan/internal/document"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/source"
 )
 
@@ -90,14 +90,14 @@ func (d *document) mayHold(key string) bool {
 }
 
 // A buildToken is a value that the build fills in. It is not YAML, so filledIn stands for it while parsing.
-var buildToken = regexp.MustCompile(`@[\w.-]+@`)
+var buildToken = lazyregexp.New(`@[\w.-]+@`)
 
 const filledIn = "whocanFilledInByTheBuild"
 
 // parse returns one document without values if it fails.
 func parse(tree *source.Tree, file string) (documents []document, err error) {
 	text, err := tree.Read(file)
-	switch marked := buildToken.ReplaceAll(text, []byte(filledIn)); {
+	switch marked := buildToken().ReplaceAll(text, []byte(filledIn)); {
 	case err != nil:
 	case strings.HasSuffix(file, ".yml"), strings.HasSuffix(file, ".yaml"):
 		documents, err = parseYAML(file, string(marked))
@@ -110,12 +110,12 @@ func parse(tree *source.Tree, file string) (documents []document, err error) {
 	return documents, err
 }
 
-var documentBreak = regexp.MustCompile(`(?m)^[#!]---[ \t]*$`)
+var documentBreak = lazyregexp.New(`(?m)^[#!]---[ \t]*$`)
 
 func parseProperties(file, text string) ([]document, error) {
 	var documents []document
 	firstLine := 1
-	for _, part := range documentBreak.Split(text, -1) {
+	for _, part := range documentBreak().Split(text, -1) {
 		loaded, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(part))
 		if err != nil {
 			return nil, err
@@ -137,13 +137,13 @@ func parseProperties(file, text string) ([]document, error) {
 	return documents, nil
 }
 
-var yamlBreak = regexp.MustCompile(`(?m)^---(?:[ \t]|$)`)
+var yamlBreak = lazyregexp.New(`(?m)^---(?:[ \t]|$)`)
 
 // parseYAML splits a file itself, since the parser drops what follows an empty document.
 func parseYAML(file, text string) ([]document, error) {
 	var documents []document
 	linesBefore := 0
-	parts := yamlBreak.Split(text, maxDocuments+1)
+	parts := yamlBreak().Split(text, maxDocuments+1)
 	if len(parts) > maxDocuments {
 		return nil, fmt.Errorf("it has more than %d documents", maxDocuments)
 	}

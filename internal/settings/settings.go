@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/matrix"
 	"github.com/whocan-dev/whocan/internal/program"
 	"github.com/whocan-dev/whocan/internal/source"
@@ -155,7 +155,7 @@ func (s *Settings) read(file string) []document {
 	return documents
 }
 
-var profileName = regexp.MustCompile(`^[\w.-]+$`)
+var profileName = lazyregexp.New(`^[\w.-]+$`)
 
 func (s *Settings) chooseProfiles() {
 	included := s.included()
@@ -165,7 +165,7 @@ func (s *Settings) chooseProfiles() {
 		chosen, _ = s.List(s.layout.DefaultProfile)
 		s.ProfilesAt = s.Where(s.layout.DefaultProfile)
 	}
-	open := len(chosen) == 0 && s.layout.ProfileMark != "" || slices.ContainsFunc(chosen, func(p string) bool { return !profileName.MatchString(p) })
+	open := len(chosen) == 0 && s.layout.ProfileMark != "" || slices.ContainsFunc(chosen, func(p string) bool { return !profileName().MatchString(p) })
 	if open && len(s.layout.Production) > 0 {
 		// The build or the environment chooses, so production is meant.
 		production := slices.IndexFunc(s.layout.Production, func(p string) bool { return len(s.find(s.layout.Names[0]+"-"+p, extensions...)) > 0 })
@@ -188,7 +188,7 @@ func (s *Settings) included() (profiles []string) {
 // activate adds profiles, each followed by the members of its group.
 func (s *Settings) activate(profiles []string) {
 	for _, profile := range profiles {
-		if profileName.MatchString(profile) && !slices.Contains(s.Profiles, profile) {
+		if profileName().MatchString(profile) && !slices.Contains(s.Profiles, profile) {
 			s.Profiles = append(s.Profiles, profile)
 			group, _ := s.List(s.layout.Group + "." + profile)
 			s.activate(group)
@@ -196,12 +196,12 @@ func (s *Settings) activate(profiles []string) {
 	}
 }
 
-var innermostGroup = regexp.MustCompile(`\([^()]*\)`)
+var innermostGroup = lazyregexp.New(`\([^()]*\)`)
 
 // Accepts evaluates an expression over profiles, with !, &, | and parentheses.
 func (s *Settings) Accepts(expression string) bool {
-	for innermostGroup.MatchString(expression) {
-		expression = innermostGroup.ReplaceAllStringFunc(expression, func(group string) string {
+	for innermostGroup().MatchString(expression) {
+		expression = innermostGroup().ReplaceAllStringFunc(expression, func(group string) string {
 			return fmt.Sprint("=", s.Accepts(group[1:len(group)-1]))
 		})
 	}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // maxForms bounds the forms that the optional parts and alternatives of one route expand to.
@@ -89,20 +91,20 @@ func (r *regexReader) alternatives() []form {
 }
 
 var (
-	quantifier = regexp.MustCompile(`^(?:[?*+]|\{(?:\d+,?\d*|,\d*)\})[?+]?`)
-	codePoint  = regexp.MustCompile(`^\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4})`)
-	oneOf      = regexp.MustCompile(`^\[(\\[^\w]|[^\\^])\]$`)
-	groupName  = regexp.MustCompile(`^\(\?P?<(\w+)>`)
-	plainWords = regexp.MustCompile(`^(?:[\w/|-]|\\?\.\w)*$`)
+	quantifier = lazyregexp.New(`^(?:[?*+]|\{(?:\d+,?\d*|,\d*)\})[?+]?`)
+	codePoint  = lazyregexp.New(`^\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4})`)
+	oneOf      = lazyregexp.New(`^\[(\\[^\w]|[^\\^])\]$`)
+	groupName  = lazyregexp.New(`^\(\?P?<(\w+)>`)
+	plainWords = lazyregexp.New(`^(?:[\w/|-]|\\?\.\w)*$`)
 	escapes    = strings.NewReplacer("*", "%2A", "?", "%3F", "{", "%7B", "}", "%7D", "\x00", Unresolved)
 )
 
 // term reads one atom and its quantifier.
 func (r *regexReader) term() []form {
 	atom := r.rest[:atomLength(r.rest)]
-	repeat := quantifier.FindString(r.rest[len(atom):])
+	repeat := quantifier().FindString(r.rest[len(atom):])
 	r.rest = r.rest[len(atom)+len(repeat):]
-	if only := oneOf.FindStringSubmatch(atom); only != nil {
+	if only := oneOf().FindStringSubmatch(atom); only != nil {
 		atom = regexp.QuoteMeta(strings.TrimPrefix(only[1], `\`))
 	}
 	if atom == `\/` {
@@ -110,7 +112,7 @@ func (r *regexReader) term() []form {
 	}
 	optional := strings.HasPrefix(repeat, "?") || atom == "/" && strings.HasPrefix(repeat, "*")
 	var forms []form
-	switch name := groupName.FindStringSubmatch(atom); {
+	switch name := groupName().FindStringSubmatch(atom); {
 	case atom == "^", atom == "$", atom == `\A`, atom == `\Z`, atom == `\z`, atom == `\b`, atom == `\B`:
 		return []form{{}}
 	case name != nil:
@@ -135,7 +137,7 @@ func (r *regexReader) term() []form {
 			name = "path"
 		}
 		forms = variable(name, atom+repeat)
-	case codePoint.MatchString(atom):
+	case codePoint().MatchString(atom):
 		code, _ := strconv.ParseInt(atom[2:], 16, 32)
 		forms = []form{{text: escapes.Replace(string(rune(code)))}}
 	default:
@@ -150,7 +152,7 @@ func (r *regexReader) term() []form {
 // isStructure tells a group that holds more of the path from one that is a variable.
 func isStructure(group string) bool {
 	inner := strings.TrimSuffix(group[1:], ")")
-	return strings.HasPrefix(inner, "?:") || strings.Contains(inner, "(?P<") || plainWords.MatchString(strings.TrimSuffix(inner, "$"))
+	return strings.HasPrefix(inner, "?:") || strings.Contains(inner, "(?P<") || plainWords().MatchString(strings.TrimSuffix(inner, "$"))
 }
 
 // variable makes a rest of a variable that may hold a slash.
@@ -190,7 +192,7 @@ func atomLength(re string) int {
 	switch re[0] {
 	case '\\':
 		_, size := utf8.DecodeRuneInString(re[1:])
-		return max(1+size, len(codePoint.FindString(re)))
+		return max(1+size, len(codePoint().FindString(re)))
 	case '[', '(':
 		closer := map[byte]byte{'[': ']', '(': ')'}[re[0]]
 		for i := 1; i < len(re); {

@@ -3,12 +3,12 @@ package verify
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unique"
 
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/remote"
 )
 
@@ -52,9 +52,9 @@ const (
 )
 
 var (
-	signInPlace = regexp.MustCompile(`(?i)/(log[-_]?in|sign[-_]?in|sso|authorize|authorization)(/|$)`)
-	returnParam = regexp.MustCompile(`(?i)^(next|return|redirect|continue|came_from|goto)`)
-	varying     = regexp.MustCompile(`(?i)[0-9a-f-]*[0-9][0-9a-f-]*`)
+	signInPlace = lazyregexp.New(`(?i)/(log[-_]?in|sign[-_]?in|sso|authorize|authorization)(/|$)`)
+	returnParam = lazyregexp.New(`(?i)^(next|return|redirect|continue|came_from|goto)`)
+	varying     = lazyregexp.New(`(?i)[0-9a-f-]*[0-9][0-9a-f-]*`)
 )
 
 // read classifies a response. The endpoint's purpose matters, since signing in or out leads to the sign-in page.
@@ -86,7 +86,7 @@ func (p *Plan) read(r *remote.Response, purpose purpose) answer {
 	case p.leadsToSignIn(r.URL, location) && !aboutSignIn():
 		a.kind, a.note = toSignIn, "a redirect to sign-in"
 	default:
-		a.kind, a.place = redirected, location.Host+varying.ReplaceAllString(strings.Replace(location.Path, r.URL.Path, "/", 1), "0")
+		a.kind, a.place = redirected, location.Host+varying().ReplaceAllString(strings.Replace(location.Path, r.URL.Path, "/", 1), "0")
 	}
 	switch a.kind {
 	case signInPage:
@@ -110,11 +110,11 @@ func (p *Plan) showsSignIn(r *remote.Response) bool {
 // leadsToSignIn knows a sign-in page by its path, or by a query that starts a single sign-on or names the way back.
 func (p *Plan) leadsToSignIn(from, to *url.URL) bool {
 	query := to.Query()
-	if p.isSignIn(to.EscapedPath()) || signInPlace.MatchString(to.Path) || query.Has("SAMLRequest") || query.Has("client_id") && query.Has("response_type") {
+	if p.isSignIn(to.EscapedPath()) || signInPlace().MatchString(to.Path) || query.Has("SAMLRequest") || query.Has("client_id") && query.Has("response_type") {
 		return true
 	}
 	for name, values := range query {
-		if back, err := url.Parse(values[0]); err == nil && back.Path == from.Path && returnParam.MatchString(name) {
+		if back, err := url.Parse(values[0]); err == nil && back.Path == from.Path && returnParam().MatchString(name) {
 			return true
 		}
 	}

@@ -3,11 +3,11 @@ package verify
 import (
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/catalog"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 	"github.com/whocan-dev/whocan/internal/remote"
 	"github.com/whocan-dev/whocan/policy"
 )
@@ -25,14 +25,14 @@ const (
 )
 
 var (
-	signOutPath  = regexp.MustCompile(`(?i)(log|sign)[-_]?(out|off)\b|/end[-_]?session`)
-	passwordPath = regexp.MustCompile(`(?i)passw(or)?d`)
-	sessionPath  = regexp.MustCompile(`(?i)/sessions?(/current)?/?$`)
+	signOutPath  = lazyregexp.New(`(?i)(log|sign)[-_]?(out|off)\b|/end[-_]?session`)
+	passwordPath = lazyregexp.New(`(?i)passw(or)?d`)
+	sessionPath  = lazyregexp.New(`(?i)/sessions?(/current)?/?$`)
 )
 
 func (p *Plan) purposeOf(e *catalog.Endpoint) purpose {
 	switch {
-	case signOutPath.MatchString(e.Route), e.Method == http.MethodDelete && sessionPath.MatchString(e.Route):
+	case signOutPath().MatchString(e.Route), e.Method == http.MethodDelete && sessionPath().MatchString(e.Route):
 		return signsOut
 	case slices.ContainsFunc(p.Identities.Last, func(last policy.Pattern) bool { return last.Covers(e.Pattern) }):
 		return listedLast
@@ -40,7 +40,7 @@ func (p *Plan) purposeOf(e *catalog.Endpoint) purpose {
 		return ordinary
 	case p.isSignIn(e.Route) || slices.ContainsFunc(p.Identities.Logins(), func(path string) bool { return e.Matches(e.Method, path) && !e.HasRest() }):
 		return signsIn
-	case passwordPath.MatchString(e.Route):
+	case passwordPath().MatchString(e.Route):
 		return setsPassword
 	}
 	return ordinary

@@ -2,11 +2,11 @@ package verify
 
 import (
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/document"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // A Meaning is what a rules file says of a status.
@@ -32,8 +32,8 @@ func DefaultRules() Rules {
 const maxRulesSize = 1 << 20
 
 var (
-	statusLine = regexp.MustCompile(`^[\s\pZ]*([1-5]\d\d)(?:$|[^\d\pL])`)
-	notFound   = regexp.MustCompile(`(?i)\bnot[\s\pZ_-]*found\b`)
+	statusLine = lazyregexp.New(`^[\s\pZ]*([1-5]\d\d)(?:$|[^\d\pL])`)
+	notFound   = lazyregexp.New(`(?i)\bnot[\s\pZ_-]*found\b`)
 )
 
 // LoadRules reads a rules file.
@@ -51,13 +51,13 @@ func ParseRules(name string, data []byte) (Rules, error) {
 	d, rules, lines := document.Decoder{File: name}, Rules{}, map[int]int{}
 	for i, line := range strings.Split(document.Text(data), "\n") {
 		line, _, _ = strings.Cut(line, "#")
-		m := statusLine.FindStringSubmatch(line)
+		m := statusLine().FindStringSubmatch(line)
 		if m == nil {
 			continue
 		}
 		status, _ := strconv.Atoi(m[1]) // It is three digits.
 		meaning := NonFinding
-		if notFound.MatchString(line) {
+		if notFound().MatchString(line) {
 			meaning = NotFound
 		}
 		if earlier, ok := rules[status]; ok && earlier != meaning {

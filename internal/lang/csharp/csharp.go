@@ -2,20 +2,20 @@
 package csharp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // Language is the C# front end.
 var Language = &lang.Language{
 	Name:           "csharp",
 	Extension:      ".cs",
-	Claims:         func(path string) bool { return strings.HasSuffix(path, ".cs") && !built.MatchString(path) },
+	Claims:         func(path string) bool { return strings.HasSuffix(path, ".cs") && !built().MatchString(path) },
 	Lower:          lower,
 	Comments:       lang.SlashComments,
 	Skim:           skim,
@@ -50,7 +50,7 @@ const (
 	topLevelClass = "Program"
 )
 
-var built = regexp.MustCompile(`(^|/)(obj|bin/(Debug|Release))/`)
+var built = lazyregexp.New(`(^|/)(obj|bin/(Debug|Release))/`)
 
 func lower(path string, text []byte) (*ir.File, error) {
 	text = modernise(preprocess(text))

@@ -4,19 +4,19 @@ import (
 	"bytes"
 	"go/ast"
 	"go/parser"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // This file rewrites source into what the grammar can read. Every line stays where it was.
 
 var (
-	directive = regexp.MustCompile(`^#\s*(\w*)\s*([^/\n]*)`)
+	directive = lazyregexp.New(`^#\s*(\w*)\s*([^/\n]*)`)
 	// releaseSymbol matches what a release build for a current runtime defines.
-	releaseSymbol = regexp.MustCompile(`^(true|RELEASE|TRACE|NET|NETCOREAPP|NET(COREAPP\d_\d|\d+_\d)_OR_GREATER)$`)
+	releaseSymbol = lazyregexp.New(`^(true|RELEASE|TRACE|NET|NETCOREAPP|NET(COREAPP\d_\d|\d+_\d)_OR_GREATER)$`)
 )
 
 func blank(text []byte) {
@@ -41,7 +41,7 @@ func preprocess(text []byte) []byte {
 		case text[i] <= ' ':
 		case text[i] == '#':
 			length = through(text[i:], 1, "\n")
-			parts := directive.FindSubmatch(text[i : i+length])
+			parts := directive().FindSubmatch(text[i : i+length])
 			switch word, rest := string(parts[1]), strings.TrimSpace(string(parts[2])); {
 			case word == "if":
 				active := top.active && holds(rest, defined)
@@ -74,7 +74,7 @@ func holds(condition string, defined map[string]bool) bool {
 		switch e := e.(type) {
 		case *ast.Ident:
 			is, said := defined[e.Name]
-			return is || !said && releaseSymbol.MatchString(e.Name)
+			return is || !said && releaseSymbol().MatchString(e.Name)
 		case *ast.ParenExpr:
 			return value(e.X)
 		case *ast.UnaryExpr:

@@ -4,18 +4,18 @@ import (
 	"encoding/xml"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 const projectExtension = ".csproj"
 
 var (
-	testPackage = regexp.MustCompile(`(?i)^(Microsoft\.NET\.Test\.Sdk|xunit|nunit|MSTest|TUnit)\b`)
-	testName    = regexp.MustCompile(`(?i)\.\w*tests?$`)
+	testPackage = lazyregexp.New(`(?i)^(Microsoft\.NET\.Test\.Sdk|xunit|nunit|MSTest|TUnit)\b`)
+	testName    = lazyregexp.New(`(?i)\.\w*tests?$`)
 )
 
 // projectFile is what is read of a project's file.
@@ -49,7 +49,7 @@ func projects(tree lang.Tree) (found []*lang.Project) {
 			decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 			p.Fault = decoder.Decode(&read)
 		}
-		p.Test = testName.MatchString(p.Name) || slices.ContainsFunc(read.Packages, func(i item) bool { return testPackage.MatchString(i.Include) })
+		p.Test = testName().MatchString(p.Name) || slices.ContainsFunc(read.Packages, func(i item) bool { return testPackage().MatchString(i.Include) })
 		for _, reference := range read.References {
 			p.References = append(p.References, path.Join(path.Dir(file), slashed(reference.Include)))
 		}

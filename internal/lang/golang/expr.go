@@ -3,18 +3,18 @@ package golang
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"strconv"
 
 	"github.com/whocan-dev/whocan/internal/ir"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // The types of what a library returns are not known, so the names that Go code gives to results stand in for them.
 var (
-	errorName   = regexp.MustCompile(`^(e|er|err\w*|\w+Err(or)?\d*)$`)
-	successName = regexp.MustCompile(`^(ok\w*|\w+O[Kk]|found|exists?|present|has\w*|is[A-Z]\w*|valid|allowed)$`)
-	foundName   = regexp.MustCompile(`^(has|found|exists?)$`)
-	errorCall   = regexp.MustCompile(`^(Err$|Validate|Verify|Check|Compare|Bind|ShouldBind|Scan$|Decode$|Unmarshal$)`)
+	errorName   = lazyregexp.New(`^(e|er|err\w*|\w+Err(or)?\d*)$`)
+	successName = lazyregexp.New(`^(ok\w*|\w+O[Kk]|found|exists?|present|has\w*|is[A-Z]\w*|valid|allowed)$`)
+	foundName   = lazyregexp.New(`^(has|found|exists?)$`)
+	errorCall   = lazyregexp.New(`^(Err$|Validate|Verify|Check|Compare|Bind|ShouldBind|Scan$|Decode$|Unmarshal$)`)
 )
 
 func (l *lowerer) exprs(exprs []ast.Expr) []*ir.Node {
@@ -157,7 +157,7 @@ func (l *lowerer) unary(e *ast.UnaryExpr) *ir.Node {
 
 func (l *lowerer) binary(e *ast.BinaryExpr) *ir.Node {
 	left, right := l.expr(e.X), l.expr(e.Y)
-	if right.Op == ir.Nil && left.Op == ir.Call && errorCall.MatchString(left.A.Text) {
+	if right.Op == ir.Nil && left.Op == ir.Call && errorCall().MatchString(left.A.Text) {
 		left = l.typed(e, left, "error")
 	}
 	switch e.Op {
@@ -177,7 +177,7 @@ func (l *lowerer) valueFor(target, value ast.Expr) *ir.Node {
 	name, _ := target.(*ast.Ident)
 	switch {
 	case name == nil:
-	case lowered.Op == ir.Call && errorName.MatchString(name.Name) && len(name.Name) > 1:
+	case lowered.Op == ir.Call && errorName().MatchString(name.Name) && len(name.Name) > 1:
 		return l.typed(value, lowered, "error")
 	case lowered.Op == ir.Lambda:
 		lowered.Func.Name = name.Name
@@ -196,10 +196,10 @@ func (l *lowerer) several(targets []ast.Expr, value ast.Expr) *ir.Node {
 	for i, target := range targets {
 		typ, name := "any", baseName(l.expr(target))
 		switch {
-		case i == 0 && !foundName.MatchString(name):
-		case errorName.MatchString(name):
+		case i == 0 && !foundName().MatchString(name):
+		case errorName().MatchString(name):
 			typ = "error"
-		case successName.MatchString(name):
+		case successName().MatchString(name):
 			typ = "bool"
 		}
 		results.List = append(results.List, l.node(target, ir.Name, typ))

@@ -3,11 +3,11 @@ package golang
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // A linker finds packages in the modules of a tree.
@@ -19,9 +19,9 @@ type linker struct {
 }
 
 var (
-	moduleLine = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
-	version    = regexp.MustCompile(`[/.]v\d+(/|$)`)
-	starting   = regexp.MustCompile(`(?m)^func main\(\)`)
+	moduleLine = lazyregexp.New(`(?m)^\s*module\s+"?([^\s"]+)`)
+	version    = lazyregexp.New(`[/.]v\d+(/|$)`)
+	starting   = lazyregexp.New(`(?m)^func main\(\)`)
 )
 
 func link(tree lang.Tree) lang.Linker {
@@ -31,7 +31,7 @@ func link(tree lang.Tree) lang.Linker {
 			l.packages[path.Dir(file)] = append(l.packages[path.Dir(file)], file)
 		} else if path.Base(file) == "go.mod" {
 			text, _ := tree.Read(file) // Without it, the module's packages are found by their folders.
-			if match := moduleLine.FindSubmatch(text); match != nil {
+			if match := moduleLine().FindSubmatch(text); match != nil {
 				l.modules[string(match[1])] = append(l.modules[string(match[1])], path.Dir(file))
 			}
 		}
@@ -40,7 +40,7 @@ func link(tree lang.Tree) lang.Linker {
 }
 
 // unversioned names a library's package whatever its major version.
-func unversioned(importPath string) string { return version.ReplaceAllString(importPath, "$1") }
+func unversioned(importPath string) string { return version().ReplaceAllString(importPath, "$1") }
 
 // packageName is the name that a package most likely declares.
 func packageName(importPath string) string {
@@ -90,7 +90,7 @@ func (l *linker) Resolve(from, importPath string) (files []string, library strin
 func (l *linker) Entries(root string) (entries []string) {
 	for _, file := range l.tree.Under(root) {
 		if claims(file) && l.Root(file) == root {
-			if text, err := l.tree.Read(file); err == nil && strings.Contains(string(text), "package main") && starting.Match(text) && built(text) {
+			if text, err := l.tree.Read(file); err == nil && strings.Contains(string(text), "package main") && starting().Match(text) && built(text) {
 				entries = append(entries, file)
 			}
 		}

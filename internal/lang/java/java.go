@@ -3,13 +3,13 @@ package java
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/kotlin"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // Language is the Java front end.
@@ -37,11 +37,11 @@ var Language = &lang.Language{
 }
 
 // markedRest matches an annotation before the dots of a variadic parameter, which the grammar does not know.
-var markedRest = regexp.MustCompile(`@[\w.]+ *\.\.\.`)
+var markedRest = lazyregexp.New(`@[\w.]+ *\.\.\.`)
 
 func lower(path string, text []byte) (*ir.File, error) {
 	if bytes.Contains(text, []byte("...")) {
-		text = markedRest.ReplaceAll(text, []byte("..."))
+		text = markedRest().ReplaceAll(text, []byte("..."))
 	}
 	file := &ir.File{Path: path}
 	err := syntax.Java().Parse(text, func(root syntax.Node) {

@@ -3,13 +3,13 @@ package javascript
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // Language is the front end for JavaScript and TypeScript.
@@ -35,10 +35,10 @@ const constructorName = "constructor"
 // extensions are in the order in which an import without one tries them.
 var extensions = []string{".ts", ".js", ".tsx", ".jsx", ".mts", ".mjs", ".cts", ".cjs"}
 
-var notSource = regexp.MustCompile(`[.-](d|min|bundle|test|spec)\.[cm]?[jt]sx?$`)
+var notSource = lazyregexp.New(`[.-](d|min|bundle|test|spec)\.[cm]?[jt]sx?$`)
 
 func claims(path string) bool {
-	return slices.ContainsFunc(extensions, func(e string) bool { return strings.HasSuffix(path, e) }) && !notSource.MatchString(path)
+	return slices.ContainsFunc(extensions, func(e string) bool { return strings.HasSuffix(path, e) }) && !notSource().MatchString(path)
 }
 
 // A lowerer holds what is learnt while one file is lowered.
@@ -53,7 +53,7 @@ type lowerer struct {
 }
 
 // newerSyntax matches what the grammar does not know and that changes no value: a re-export of types alone.
-var newerSyntax = regexp.MustCompile(`(?m)^export type \* (as \w+ )?from .*$`)
+var newerSyntax = lazyregexp.New(`(?m)^export type \* (as \w+ )?from .*$`)
 
 func lower(path string, text []byte) (*ir.File, error) {
 	file := &ir.File{Path: path}
@@ -62,7 +62,7 @@ func lower(path string, text []byte) (*ir.File, error) {
 	}
 	grammar, typed := syntax.TSX(), strings.HasSuffix(path, "ts")
 	if typed {
-		grammar, text = syntax.TypeScript(), newerSyntax.ReplaceAll(text, nil)
+		grammar, text = syntax.TypeScript(), newerSyntax().ReplaceAll(text, nil)
 	}
 	err := grammar.Parse(text, func(root syntax.Node) {
 		l := &lowerer{typed: typed || strings.HasSuffix(path, ".tsx"), used: map[string]bool{}}

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // A linker resolves imports as Node and the TypeScript compiler do.
@@ -48,13 +48,13 @@ func link(tree lang.Tree) lang.Linker {
 }
 
 // lenient matches a string, or what these files may hold beyond JSON: a comment, or a comma before a closing bracket.
-var lenient = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//[^\n]*|/\*(?s:.*?)\*/|,\s*[}\]]`)
+var lenient = lazyregexp.New(`"(?:[^"\\]|\\.)*"|//[^\n]*|/\*(?s:.*?)\*/|,\s*[}\]]`)
 
 // decode keeps what it can of a faulty file. An import that then cannot be resolved is reported where it is used.
 func (l *linker) decode(file string, into any) {
 	text, _ := l.tree.Read(file)
 	for range 2 { // A comment may stand between a comma and its bracket.
-		text = lenient.ReplaceAllFunc(text, func(match []byte) []byte {
+		text = lenient().ReplaceAllFunc(text, func(match []byte) []byte {
 			switch match[0] {
 			case '"':
 				return match
@@ -142,7 +142,7 @@ func firstText(target any) string {
 	return text
 }
 
-var built = regexp.MustCompile(`(^|/)(dist|build|out|lib)(/|$)`)
+var built = lazyregexp.New(`(^|/)(dist|build|out|lib)(/|$)`)
 
 // file finds the source that a path stands for, though the path may lack an extension, or name a folder or compiled code.
 func (l *linker) file(name string) string {
@@ -150,8 +150,8 @@ func (l *linker) file(name string) string {
 	if m := l.manifests[name]; m != nil && m.Main != "" {
 		names = append(names, path.Join(name, m.Main))
 	}
-	if last := names[len(names)-1]; built.MatchString(last) {
-		names = append(names, built.ReplaceAllString(last, "${1}src${3}"), built.ReplaceAllString(last, "${1}"))
+	if last := names[len(names)-1]; built().MatchString(last) {
+		names = append(names, built().ReplaceAllString(last, "${1}src${3}"), built().ReplaceAllString(last, "${1}"))
 	}
 	for _, name := range names {
 		if l.tree.Has(name) && (claims(name) || path.Ext(name) == ".json") {

@@ -2,10 +2,10 @@ package langtest
 
 import (
 	"fmt"
-	"regexp"
 	"testing"
 
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // Operators are those of a language whose grouping is to be checked.
@@ -18,7 +18,7 @@ type Operators struct {
 	Prefixes, Operands []string
 }
 
-var temporary = regexp.MustCompile(`[#%](value )?\d+`)
+var temporary = lazyregexp.New(`[#%](value )?\d+`)
 
 // Grouping checks that expressions are read as they are with every bracket written, since a grammar may group them wrongly and report no error.
 func Grouping(t *testing.T, language *lang.Language, name string, o Operators) {
@@ -28,7 +28,7 @@ func Grouping(t *testing.T, language *lang.Language, name string, o Operators) {
 		if file.Broken != nil {
 			t.Errorf("%s does not parse", expression)
 		}
-		return temporary.ReplaceAllString(printed, "#")
+		return temporary().ReplaceAllString(printed, "#")
 	}
 	same := func(bare, bracketed string, parts ...any) {
 		if got, want := read(fmt.Sprintf(bare, parts...)), read(fmt.Sprintf(bracketed, parts...)); got != want {

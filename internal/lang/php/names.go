@@ -3,11 +3,11 @@ package php
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // names is what the names in one namespace mean. Imports are kept by their alias in lower case.
@@ -108,7 +108,7 @@ func (l *lowerer) typeOf(n syntax.Node) *ir.Node {
 	return typ
 }
 
-var declaration = regexp.MustCompile(`^(?:<\?php\s+(?:declare\s*\([^)]*\);\s*)?)?(?:#\[.*\]\s*)?(?:(?:abstract|final|readonly)\s+)*(namespace|class|interface|trait|enum|function)\b\s*&?([\w\\\x{80}-\x{10FFFF}]*)`)
+var declaration = lazyregexp.New(`^(?:<\?php\s+(?:declare\s*\([^)]*\);\s*)?)?(?:#\[.*\]\s*)?(?:(?:abstract|final|readonly)\s+)*(namespace|class|interface|trait|enum|function)\b\s*&?([\w\\\x{80}-\x{10FFFF}]*)`)
 
 // declares reads declarations from the starts of lines.
 func declares(text []byte) (found []string) {
@@ -117,7 +117,7 @@ func declares(text []byte) (found []string) {
 		if line = bytes.TrimLeft(line, " \t"); len(line) < 5 || strings.IndexByte("<#afrncite", line[0]) < 0 {
 			continue
 		}
-		for match := declaration.FindSubmatch(line); match != nil; match = declaration.FindSubmatch(line) {
+		for match := declaration().FindSubmatch(line); match != nil; match = declaration().FindSubmatch(line) {
 			if line = bytes.TrimLeft(line[len(match[0]):], " \t;{"); string(match[1]) == "namespace" {
 				s.namespace = dotted(string(match[2]))
 			} else if len(match[2]) > 0 {

@@ -7,12 +7,12 @@ package php
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // Language is the PHP front end.
@@ -68,11 +68,11 @@ type breakable struct {
 
 // newerSyntax matches what the grammar does not know and that changes no value: the type of
 // a constant, and who may set a field.
-var newerSyntax = regexp.MustCompile(`(?m)^([ \t]*(?:(?:final|public|protected|private) +)*const +)\??[\w\\|]+ +(\w+ *=)|\b(public|protected|private)\(set\)`)
+var newerSyntax = lazyregexp.New(`(?m)^([ \t]*(?:(?:final|public|protected|private) +)*const +)\??[\w\\|]+ +(\w+ *=)|\b(public|protected|private)\(set\)`)
 
 func lower(path string, text []byte) (*ir.File, error) {
 	if bytes.Contains(text, []byte("const ")) || bytes.Contains(text, []byte("(set)")) {
-		text = newerSyntax.ReplaceAll(text, []byte("$1$2$3"))
+		text = newerSyntax().ReplaceAll(text, []byte("$1$2$3"))
 	}
 	file := &ir.File{Path: path}
 	err := syntax.PHP().Parse(text, func(root syntax.Node) {

@@ -1,16 +1,16 @@
 package python
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/lang"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 var (
-	manifest = regexp.MustCompile(`(^|/)(requirements[^/]*(/[^/]+)?\.(txt|in)|pyproject\.toml|Pipfile|setup\.(py|cfg))$`)
+	manifest = lazyregexp.New(`(^|/)(requirements[^/]*(/[^/]+)?\.(txt|in)|pyproject\.toml|Pipfile|setup\.(py|cfg))$`)
 	// requirement matches a name that starts a line, or a quoted text in a list.
-	requirement = regexp.MustCompile(`(?m)(?:^[ \t]*["']?|[\[,][ \t]*["'])([A-Za-z][\w.-]*)`)
+	requirement = lazyregexp.New(`(?m)(?:^[ \t]*["']?|[\[,][ \t]*["'])([A-Za-z][\w.-]*)`)
 	separators  = strings.NewReplacer("-", "_", ".", "_")
 )
 
@@ -18,11 +18,11 @@ var (
 func supplied(tree lang.Tree) func(module string) bool {
 	declared := map[string]bool{}
 	for _, file := range tree.Under(".") {
-		if !manifest.MatchString(file) {
+		if !manifest().MatchString(file) {
 			continue
 		}
 		text, _ := tree.Read(file) // One that cannot be read declares nothing.
-		for _, name := range requirement.FindAllSubmatch(text, -1) {
+		for _, name := range requirement().FindAllSubmatch(text, -1) {
 			declared[separators.Replace(strings.ToLower(string(name[1])))] = true
 		}
 	}

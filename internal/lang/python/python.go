@@ -3,12 +3,12 @@ package python
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 // Language is the Python front end.
@@ -58,18 +58,18 @@ func abstractTypes() map[string]lang.AbstractType {
 }
 
 // storeInType is the start of an assignment to a member of a value's class, which the grammar takes for a type alias.
-var storeInType = regexp.MustCompile(`^type(\(.*\)[.\[].*=)`)
+var storeInType = lazyregexp.New(`^type(\(.*\)[.\[].*=)`)
 
 // bareExcept is a list of exceptions without parentheses, which is newer than the grammar.
-var bareExcept = regexp.MustCompile(`^(except\*? +)([\w.]+(?: *, *[\w.]+)+) *:`)
+var bareExcept = lazyregexp.New(`^(except\*? +)([\w.]+(?: *, *[\w.]+)+) *:`)
 
 func parenthesise(text []byte) []byte {
 	mended := make([]byte, 0, len(text))
 	for line := range bytes.Lines(text) {
 		if code := bytes.TrimLeft(line, " \t"); bytes.HasPrefix(code, []byte("except")) {
-			mended, line = append(mended, line[:len(line)-len(code)]...), bareExcept.ReplaceAll(code, []byte("$1($2):"))
+			mended, line = append(mended, line[:len(line)-len(code)]...), bareExcept().ReplaceAll(code, []byte("$1($2):"))
 		} else if bytes.HasPrefix(code, []byte("type(")) {
-			mended, line = append(mended, line[:len(line)-len(code)]...), storeInType.ReplaceAll(code, []byte("(type)$1"))
+			mended, line = append(mended, line[:len(line)-len(code)]...), storeInType().ReplaceAll(code, []byte("(type)$1"))
 		}
 		mended = append(mended, line...)
 	}

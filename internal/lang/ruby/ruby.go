@@ -6,13 +6,13 @@ package ruby
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whocan-dev/whocan/internal/ir"
 	"github.com/whocan-dev/whocan/internal/lang"
 	"github.com/whocan-dev/whocan/internal/lang/syntax"
+	"github.com/whocan-dev/whocan/internal/lazyregexp"
 )
 
 const extension = ".rb"
@@ -37,12 +37,12 @@ var Language = &lang.Language{
 }
 
 // aside matches the folders that hold tests, migrations and other people's code.
-var aside = regexp.MustCompile(`(^|/)(spec|test|features|vendor|db|tmp|generators)/`)
+var aside = lazyregexp.New(`(^|/)(spec|test|features|vendor|db|tmp|generators)/`)
 
 // claims leaves those out, unless they are only namespaces inside an application's own code.
 func claims(file string) bool {
 	above, _, _ := strings.Cut("/"+file, "/app/")
-	return strings.HasSuffix(file, extension) && !aside.MatchString(above+"/")
+	return strings.HasSuffix(file, extension) && !aside().MatchString(above+"/")
 }
 
 type linker struct{ tree lang.Tree }
