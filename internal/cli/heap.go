@@ -11,9 +11,9 @@ import (
 // the heap double, runs too often while little is kept, and takes too much memory once much is.
 const (
 	// The heap may always grow to smallHeap, and to largeHeap if that is no more than mostGrowth percent over what is kept.
-	smallHeap, largeHeap = 96 << 20, 176 << 20
+	smallHeap, largeHeap = 96 << 20, 156 << 20
 	// Past largeHeap it grows by leastGrowth percent.
-	leastGrowth, mostGrowth = 25, 150
+	leastGrowth, mostGrowth = 18, 150
 )
 
 // paceCollector applies those bounds, unless the user has set a pace.
