@@ -32,10 +32,13 @@ func (m *Machine) merge(alts []Alt) Value {
 	case len(merged) > maxAlts && m.bounded:
 		return m.collapse(slices.Clone(merged))
 	case len(merged) > maxAlts:
-		return m.Unknown("a value with too many possibilities", &Choice{slices.Clone(merged)})
+		return m.Unknown(collapsed, &Choice{slices.Clone(merged)})
 	}
 	return &Choice{slices.Clone(merged)}
 }
+
+// collapsed names the unknown value that stands for too many alternatives.
+const collapsed = "a value with too many possibilities"
 
 // collapse makes one unknown value of too many alternatives, except that where it is Nil stays known.
 func (m *Machine) collapse(alts []Alt) Value {
@@ -48,7 +51,7 @@ func (m *Machine) collapse(alts []Alt) Value {
 		o, unknown := alt.Value.(*Opaque)
 		others, failures, present = m.Logic.Or(others, alt.When), failures && m.isFailure(alt.Value), present && (!unknown || o.present || o.identity)
 	}
-	rest := m.Unknown("a value with too many possibilities", &Choice{alts})
+	rest := m.Unknown(collapsed, &Choice{alts})
 	if rest.present = present && !m.structs; failures {
 		rest = m.newFailure(unfinishedFailure)
 	}

@@ -26,7 +26,7 @@ func (m *Machine) edit(list *List) {
 	if list.used != nil {
 		list.Items, list.used = slices.Clone(list.Items), nil
 	}
-	if old := list.Items; m.epoch != 0 && list.epoch != m.epoch {
+	if old := list.Items; m.undoes(list.epoch, nil) {
 		m.undo = append(m.undo, func() { list.Items = old })
 		list.Items = slices.Clone(old)
 	}

@@ -138,7 +138,7 @@ func (m *Machine) callerTest(o *Opaque, name string) logic.Formula {
 		return m.Holds(m.grantKind(m.member(o.owner)), name)
 	}
 	switch m.flags[name] = true; {
-	case m.words.Is(framework.AccountState, name), name == "":
+	case m.words.Is(framework.AccountState, name), name == "", name == collapsed:
 		return m.Fresh(Data, name)
 	case m.words.Is(framework.Flag, name):
 		return m.Holds(Role, name)

@@ -12,6 +12,7 @@ package eval
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/whocan-dev/whocan/internal/framework"
 	"github.com/whocan-dev/whocan/internal/ir"
@@ -123,6 +124,8 @@ type state struct {
 	cut   *frame
 	// unwinding is set while deferred calls run. They mostly tidy up, so of what they ask of libraries only a write is a handler's work.
 	unwinding *unwinding
+	// lent is set while set-up code runs for a request, whose values it may have been given.
+	lent bool
 	// nulls lists the paths on which the request has written a null, in a language where that is one of two absent values.
 	nulls []logic.Formula
 	verifying
@@ -200,7 +203,7 @@ func (m *Machine) Setup(do func()) {
 	if outer.epoch == 0 {
 		m.setupFuel = outer.fuel
 	}
-	m.state = state{pc: logic.True, fuel: m.setupFuel, work: m.Logic.Work}
+	m.state = state{pc: logic.True, fuel: m.setupFuel, work: m.Logic.Work, lent: outer.epoch != 0 || outer.lent}
 	m.frame = &frame{scope: &Scope{file: &ir.File{Library: true}}, depth: outer.frame.depth + 1}
 	defer func() {
 		m.setupFuel, m.state = m.fuel, outer
@@ -239,6 +242,16 @@ func (m *Machine) Request(given logic.Formula, observer Observer, do func()) boo
 		m.fuel, m.work = m.setupFuel, m.Logic.Work
 	}()
 	return m.attempt(requestSteps, do)
+}
+
+// undoes reports whether a store into what was made in an epoch ends with the running request. Set-up code's
+// stores last, unless they rest on the request's conditions, which would mean something else in the next.
+func (m *Machine) undoes(epoch int, stored Value) bool {
+	if !m.lent {
+		return m.epoch != 0 && epoch != m.epoch
+	}
+	choice, ok := stored.(*Choice)
+	return m.pc.Passing() || ok && slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return alt.When.Passing() })
 }
 
 // attempt runs do within a number of formula steps. A fault of the interpreter's own is

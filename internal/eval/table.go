@@ -58,7 +58,7 @@ func (t *table[K]) put(m *Machine, key K, v Value) {
 			t.index[key] = i
 		}
 	}
-	if old := t.values[i]; m.epoch != 0 && t.epoch != m.epoch {
+	if old := t.values[i]; m.undoes(t.epoch, v) {
 		m.undo = append(m.undo, func() { t.values[i] = old })
 	}
 	t.values[i] = v

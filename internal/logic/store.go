@@ -9,6 +9,9 @@ const (
 	passingBit   = 1 << passingShift
 )
 
+// Passing reports whether Forget may drop a formula.
+func (f Formula) Passing() bool { return f&passingBit != 0 }
+
 const (
 	// fewestSlots is a power of two, as the number of slots always is.
 	fewestSlots = 1 << 12
