@@ -138,7 +138,10 @@ func (m *Machine) callerTest(o *Opaque, name string) logic.Formula {
 		return m.Holds(m.grantKind(m.member(o.owner)), name)
 	}
 	switch m.flags[name] = true; {
-	case m.words.Is(framework.AccountState, name), name == "", name == collapsed:
+	case name == collapsed, o.owner != nil && o.owner.Name == collapsed && m.words.Is(framework.AccountState, name):
+		// The alternatives may have told a stand-in for anonymous callers from a user.
+		return m.Fresh(Foreign, "it depends on "+collapsed)
+	case m.words.Is(framework.AccountState, name), name == "":
 		return m.Fresh(Data, name)
 	case m.words.Is(framework.Flag, name):
 		return m.Holds(Role, name)

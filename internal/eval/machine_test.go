@@ -62,8 +62,8 @@ func TestTooManyOfTheCallersValuesMakeNoRole(t *testing.T) {
 			alts, rest = append(alts, Alt{when, &Opaque{Name: fmt.Sprint("user.field", i), Taint: FromCaller}}), m.Logic.Without(rest, when)
 		}
 		atoms := m.Logic.Atoms(m.Truth(m.merge(alts)))
-		if len(atoms) != 1 || m.Atom(atoms[0]).Kind != Data {
-			t.Errorf("the test rests on the atoms %v; want one of data", atoms)
+		if len(atoms) != 1 || m.Atom(atoms[0]).Kind != Foreign {
+			t.Errorf("the test rests on the atoms %v; want one that is not known", atoms)
 		}
 	})
 }
