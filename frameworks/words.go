@@ -3,6 +3,7 @@ package frameworks
 import (
 	_ "embed"
 	"encoding/json"
+	"strings"
 	"sync"
 )
 
@@ -26,6 +27,11 @@ type WordList struct {
 	AdminGrants []string
 	// RolePrefix may stand before the name of a role, and is no part of it.
 	RolePrefix string
+}
+
+// FoldRole is equal for two names of a role that differ only in letter case and RolePrefix.
+func FoldRole(name string) string {
+	return strings.TrimPrefix(strings.ToUpper(name), Words().RolePrefix)
 }
 
 // Words returns the built-in list, which callers must not change.

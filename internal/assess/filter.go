@@ -80,9 +80,7 @@ func spellings(role string, known []string) []string {
 	if slices.Contains(known, role) {
 		return []string{role}
 	}
-	prefix := frameworks.Words().RolePrefix
-	fold := func(name string) string { return strings.TrimPrefix(strings.ToUpper(name), prefix) }
-	return slices.DeleteFunc(slices.Clone(known), func(name string) bool { return fold(name) != fold(role) })
+	return slices.DeleteFunc(slices.Clone(known), func(name string) bool { return frameworks.FoldRole(name) != frameworks.FoldRole(role) })
 }
 
 // Grants lists every role and permission that some endpoint names, sorted.

@@ -290,8 +290,11 @@ func (c *ClassPath) Has(pattern string) bool {
 
 // Doubtful lists the dependencies that match a regular expression, if the build adds each of them only under a condition.
 func (c *ClassPath) Doubtful(pattern string) []string {
+	if len(c.certain) == len(c.dependencies) {
+		return nil
+	}
 	re, err := regexp.Compile(pattern)
-	if len(c.certain) == len(c.dependencies) || err != nil || slices.ContainsFunc(c.certain, re.MatchString) {
+	if err != nil || slices.ContainsFunc(c.certain, re.MatchString) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(c.dependencies), func(id string) bool { return !re.MatchString(id) })

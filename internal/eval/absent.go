@@ -24,15 +24,12 @@ func (m *Machine) noteImport(source Value, name string) {
 	if !unseen || e.absence != accountedFor || m.Program.Language.Supplied == nil {
 		return
 	}
-	if m.supplied == nil {
-		m.supplied = m.Program.Language.Supplied(m.Program.Tree)
-	}
 	top, _, _ := strings.Cut(name, ".")
 	if parent := m.Module(top); parent != nil && !m.linked {
 		if !parent.Library {
 			e.absence = absentModule
 		}
-	} else if !m.words.Is(framework.Standard, name) && !m.supplied(name) {
+	} else if !m.words.Is(framework.Standard, name) && !m.Program.Supplied(name) {
 		e.absence = absentModule
 	}
 }

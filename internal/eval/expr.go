@@ -62,7 +62,7 @@ func (m *Machine) Eval(n *ir.Node) Value {
 	case ir.Attr:
 		owner := m.Eval(n.A)
 		m.frame.line = n.Line
-		return m.switched(owner, n.Text, m.current(m.Attr(owner, n.Text)))
+		return m.readAttr(owner, n.Text)
 	case ir.Index:
 		container := m.Eval(n.A)
 		if fn, ok := container.(*Func); ok && len(fn.Decl.TypeParams) > 0 {
@@ -228,6 +228,11 @@ func (m *Machine) evalAssign(n *ir.Node) Value {
 	}
 	m.assign(n.A, v)
 	return v
+}
+
+// readAttr is a member as code that reads it now sees it.
+func (m *Machine) readAttr(owner Value, name string) Value {
+	return m.switched(owner, name, m.current(m.Attr(owner, name)))
 }
 
 // addsInPlace reports whether adding to a variable changes the list that it holds, rather than giving it a longer one.

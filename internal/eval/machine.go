@@ -66,8 +66,6 @@ type Machine struct {
 	messaging
 	extending
 	qualifiedNames
-	// supplied tells whether the tree's manifests account for a module. It is made on first use.
-	supplied func(module string) bool
 	// decorating names the decorator that is being applied.
 	decorating string
 	// callingBack is true while a function that was given to unseen code runs.

@@ -23,7 +23,7 @@ func (m *Machine) isAbsentAs(n *ir.Node) Value {
 	if n.A.Op == ir.Attr {
 		owner := m.Eval(n.A.A)
 		m.frame.line = n.Line
-		v = m.switched(owner, n.A.Text, m.current(m.Attr(owner, n.A.Text)))
+		v = m.readAttr(owner, n.A.Text)
 		unstored = m.where(m.narrow(owner), func(owner Value) logic.Formula { return m.lacks(owner, n.A.Text) })
 	} else {
 		v = m.Eval(n.A)

@@ -28,6 +28,7 @@ type Files struct {
 	skimOnce   sync.Once
 	outlines   map[string]lang.Outline
 	linker     lang.Linker
+	supplied   func(module string) bool
 	// broken holds the loaded files that have a syntax error, and unread those of which nothing was kept.
 	broken, unread map[string]bool
 	loaded         map[string]bool
@@ -101,6 +102,14 @@ func (f *Files) Peek(path string) *ir.File {
 		return result.file
 	}
 	return &ir.File{Path: path}
+}
+
+// Supplied reports whether the tree's manifests account for a module, in a language that can tell.
+func (f *Files) Supplied(module string) bool {
+	if f.supplied == nil {
+		f.supplied = f.Language.Supplied(f.Tree)
+	}
+	return f.supplied(module)
 }
 
 // Linker returns the rules for imports, in a language that has them.

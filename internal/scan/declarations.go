@@ -20,7 +20,7 @@ func (s *scanner) declarations(dir string, endpoints []matrix.Endpoint) []matrix
 	for i := range endpoints {
 		r := endpoints[i].Requirement
 		for _, name := range slices.Concat(r.Roles(), r.Permissions()) {
-			used[foldGrant(name)] = true
+			used[frameworks.FoldRole(name)] = true
 		}
 	}
 	if len(used) == 0 {
@@ -34,7 +34,7 @@ func (s *scanner) declarations(dir string, endpoints []matrix.Endpoint) []matrix
 		for _, list := range constantLists(s.files.Peek(file).Body) {
 			var members []matrix.Declaration
 			for _, c := range list.constants {
-				asked := used[foldGrant(c.Name)] || used[foldGrant(textOf(c.Value))]
+				asked := used[frameworks.FoldRole(c.Name)] || used[frameworks.FoldRole(textOf(c.Value))]
 				members = append(members, matrix.Declaration{Name: list.name + "." + c.Name, Used: asked, Location: matrix.Location{File: file, Line: int(c.Line)}})
 			}
 			if slices.ContainsFunc(members, func(d matrix.Declaration) bool { return d.Used }) {
@@ -43,10 +43,6 @@ func (s *scanner) declarations(dir string, endpoints []matrix.Endpoint) []matrix
 		}
 	}
 	return found
-}
-
-func foldGrant(name string) string {
-	return strings.TrimPrefix(strings.ToUpper(name), frameworks.Words().RolePrefix)
 }
 
 // textOf gives the text that a constant is made from, or "".
